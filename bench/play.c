@@ -7,6 +7,7 @@
 #include "bench/event_log.h"
 #include "bench/frame_log.h"
 #include "bench/machine.h"
+#include "bench/work_budgets.h"
 #include "render-headless/image/png_file.h"
 #include "render-headless/image/whole_file.h"
 #include "render-headless/renderer.h"
@@ -29,6 +30,7 @@ struct player {
     frame_record frame;   ///< The one being gathered.
     double screenshot_ms; ///< Spent in that frame on drawing, saving and comparing.
     uint64_t waited_us;   ///< As the machine last told it.
+    frame_work work;      ///< Kept only to judge it.
     csv_columns columns;
     whole_file frame_log, event_log;
     uint64_t events_seen;
@@ -240,6 +242,7 @@ static bool step(player *self, rbl_error *error) {
     frame_record *frame = &self->frame;
     frame->frame = rbl_world_steps(self->world);
     self->result.timing.worst_frame_ms = fmax(self->result.timing.worst_frame_ms, frame->profile.wall_ms);
+    if (self->def->judges_work) list_add(self->memory, &self->work, frame->profile.work);
     child_note_step(frame->frame, self->steps);
     if (self->frame_log.stream) {
         frame->time_s = rbl_world_time(self->world);
@@ -339,6 +342,9 @@ run_result play_scene(pool *memory, const play_def *def) {
     if (self.script) {
         record_world(&self);
         record_expectations(&self);
+        if (def->judges_work && self.result.status != RUN_ERROR)
+            work_budgets_judge(memory, self.script, def->preset ? def->preset : RBL_DEFAULT_PRESET,
+                               &self.work, &self.result);
     }
     if (self.renderer) self.result.renderer = pool_copy(memory, renderer_version(self.renderer));
     self.result.printed = text_join(memory, &self.printed, "\n");

@@ -20,6 +20,7 @@ typedef struct {
     const char *picture_folder;        ///< Where they are saved.
     bool draws_frames;                 ///< Every frame is drawn, and not saved.
     bool ends_with_picture;            ///< A scene that asks for no screenshot gets "final".
+    bool judges_work;                  ///< Going over a `budget{work=}` is a failed expectation.
 
     /// Called for each screenshot. `path` is NULL unless it was saved.
     bool (*on_screenshot)(void *context, const script_screenshot *shot, double time, const char *path,

@@ -54,8 +54,8 @@ static bool learn_at_end(void *context, player *playing, rbl_error *error) {
         const script_budget *budget = &info.budgets[i];
         if (!budget->preset || strcmp(budget->preset, self->preset) == 0)
             list_add(memory, &self->learnt.limits,
-                     (bench_limit){pool_copy(memory, budget->measure ? budget->measure : ""), budget->p99_ms,
-                                   (uint64_t)budget->work});
+                     (bench_limit){pool_copy(memory, budget->measure ? budget->measure : ""), budget->max_ms,
+                                   budget->p99_ms, (uint64_t)budget->work});
     }
     for (const rbl_setting *setting = rbl_setting_table; setting->name; setting++)
         list_add(memory, &self->learnt.settings, rbl_settings_get(rbl_world_settings(world), setting));

@@ -40,7 +40,8 @@ static void print_findings(const section *self, const char *out) {
     print_outcomes(self);
     list_each (choice, &record->best_presets)
         if (text_same(choice->scene, last->scene))
-            print_finding(pool_format(memory, "The best preset whose quiet p99 fits in %g ms%s%s: %s.",
+            print_finding(pool_format(memory,
+                                      "The best preset whose worst quiet frame fits in %g ms%s%s: %s.",
                                       record->setting.budget_ms, *choice->variant ? " with " : "",
                                       choice->variant, *choice->preset ? choice->preset : "none"));
     list_each (growth, &record->growth)

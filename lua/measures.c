@@ -25,7 +25,9 @@ static const option budget_options[] = {
      .stored_at = IN(script_budget, preset)},
     {"measure", "The span that it is for. Without it, the whole scene.", OPTION_TEXT,
      .stored_at = IN(script_budget, measure)},
-    {"p99_ms", "The most that 99% of frames may take.", OPTION_DOUBLE, IN(script_budget, p99_ms),
+    {"max_ms", "The most that any one quiet frame may take.", OPTION_DOUBLE, IN(script_budget, max_ms),
+     .positive = true},
+    {"p99_ms", "The most that 99% of quiet frames may take.", OPTION_DOUBLE, IN(script_budget, p99_ms),
      .positive = true},
     {"work", "The most work units, in all.", OPTION_DOUBLE, IN(script_budget, work), .min = 1, .max = 1e15},
     {0},
@@ -47,6 +49,15 @@ static void settle_measure(lua_State *L, script_measure *measure) {
     measure->to_s = last / rate;
 }
 
+/// A scene that lists no presets is timed under the built-in ones.
+static bool runs_under(const script *self, const char *preset) {
+    if (!self->presets.count) return rbl_choose(rbl_preset_names, "preset", preset, NULL) >= 0;
+    for (size_t i = 0; i < self->presets.count; i++)
+        if (strcmp(self->presets.items[i], preset) == 0) return true;
+    return false;
+}
+
+/// Refuses a budget that could never fail.
 static void settle_budget(lua_State *L, const script_budget *budget) {
     const script *self = script_of(L);
     rbl_suggestion preset = {.typed = budget->preset}, measure = {.typed = budget->measure};
@@ -65,6 +76,13 @@ static void settle_budget(lua_State *L, const script_budget *budget) {
     }
     if (!has_preset) raise_unknown(L, "preset", &preset);
     if (!has_measure) raise_unknown(L, "measure", &measure);
+    if (budget->preset && !runs_under(self, budget->preset))
+        raise_bad_input(L,
+                        "the scene does not list the preset '%s', so this would never be checked; add it to "
+                        "scene{presets=}",
+                        budget->preset);
+    if (!self->steps)
+        raise_bad_input(L, "the scene takes no step, so this could never fail; give it a duration");
 }
 
 void measures_settle(lua_State *L) {
@@ -111,7 +129,8 @@ static int call_budget(lua_State *L) {
     script_place place = place_of_caller(L);
     script_budget budget = {.file = place.file, .line = place.line};
     binding_read(L, &budget);
-    if (budget.p99_ms == 0 && budget.work == 0) raise_bad_input(L, "give p99_ms, work or both");
+    if (budget.max_ms == 0 && budget.p99_ms == 0 && budget.work == 0)
+        raise_bad_input(L, "give max_ms, p99_ms or work");
     if (self->budgets.count == MOST_BUDGETS)
         raise_over_limit(L, "the scene passed the limit of %d budgets", MOST_BUDGETS);
     if (!self->loading) settle_budget(L, &budget);
@@ -124,6 +143,7 @@ static int call_budget(lua_State *L) {
 
 const binding measure_calls[] = {
     {"measure", call_measure, "Names a span of time that benchmarks report on its own.", measure_options},
-    {"budget", call_budget, "Sets limits that `rubble bench` enforces.", budget_options},
+    {"budget", call_budget, "Sets limits that `rubble bench` enforces, and `rubble test` too for `work`.",
+     budget_options},
     {0},
 };

@@ -129,7 +129,7 @@ typedef struct {
 
 typedef struct {
     const char *preset, *measure; ///< NULL is every preset, and the whole scene.
-    double p99_ms, work;          ///< 0 is no limit.
+    double max_ms, p99_ms, work;  ///< 0 is no limit.
     const char *file;
     uint32_t line;
 } script_budget;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "reports/budgets.h"
 #include "reports/files.h"
 #include "reports/frame_figures.h"
 #include "reports/preset_rivalry.h"
@@ -30,7 +31,7 @@ static bench_curve start_curve(pool *memory, const timing_log *log, frame_times 
                          .min_ms = pool_numbers(memory, frames),
                          .max_ms = pool_numbers(memory, frames),
                          .cpu_ms = pool_numbers(memory, frames),
-                         .waited_ms = pool_numbers(memory, frames),
+                         .counts_work = find_column(log, "work") != NULL,
                          .break_ms = pool_numbers(memory, frames)};
     const double *time_s = find_column(log, "time_s");
     for (size_t i = 0; i < frames; i++) {
@@ -55,15 +56,17 @@ static void add_to_curve(pool *scratch, bench_curve *curve, const timing_log *lo
     size_t frames = log->frames < curve->frames ? log->frames : curve->frames;
     list_each (phase, &curve->phases) {
         const double *column = find_column(log, pool_format(scratch, "%s_ms", phase->name));
-        for (size_t i = 0; i < frames; i++)
-            if (times.ms[i] < curve->min_ms[i]) phase->ms[i] = value_at(column, i);
+        for (size_t i = 0; i < frames; i++) {
+            // A log does not say in which phase a frame waited, so all of them give up the same share.
+            double net_ms = net_ms_at(times, i), share = net_ms > 0 ? net_ms / times.ms[i] : 0;
+            if (net_ms < curve->min_ms[i]) phase->ms[i] = share * value_at(column, i);
+        }
     }
     for (size_t i = 0; i < frames; i++) {
         curve->max_ms[i] = fmax(curve->max_ms[i], times.ms[i]);
-        if (times.ms[i] >= curve->min_ms[i]) continue;
-        curve->min_ms[i] = times.ms[i];
+        if (net_ms_at(times, i) >= curve->min_ms[i]) continue;
+        curve->min_ms[i] = net_ms_at(times, i);
         curve->cpu_ms[i] = value_at(times.cpu_ms, i);
-        curve->waited_ms[i] = times.waited_ms[i];
         curve->break_ms[i] = times.break_ms[i];
     }
 }
@@ -103,7 +106,7 @@ static bench_result start_result(pool *memory, const timing_log *log, frame_time
             (bench_span){.name = copy_text(memory, span->name), .from_s = span->from_s, .to_s = span->to_s});
     list_each (limit, &notes->limits)
         list_add(memory, &result.limits,
-                 (bench_limit){copy_text(memory, limit->span), limit->p99_ms, limit->work});
+                 (bench_limit){copy_text(memory, limit->span), limit->max_ms, limit->p99_ms, limit->work});
     list_each (name, &notes->screenshots) {
         const char *file =
             path_join(memory, path_folder(memory, log->path), pool_format(memory, "%s.png", *name));
@@ -127,6 +130,22 @@ static void add_run(pool *memory, const bench_curve *curve, bench_span *span, co
     list_add(memory, &span->runs, (bench_run){.figures = figures_of(times, range, budget_ms)});
 }
 
+static double longest(const double *ms, size_t frames) {
+    double most = 0;
+    for (size_t i = 0; i < frames; i++) most = fmax(most, ms[i]);
+    return most;
+}
+
+/// Two captures are not the same frame for frame, so the one with the worst frame stands for all.
+static void keep_worse_capture(pool *memory, pool *scratch, bench_result *result, const timing_log *log,
+                               frame_times times) {
+    if (longest(times.ms, log->frames) <= longest(result->curve.min_ms, result->curve.frames)) return;
+    result->curve = start_curve(memory, log, times);
+    add_to_curve(scratch, &result->curve, log, times);
+    result->whole.to_s = result->curve.time_s[log->frames - 1];
+    result->whole.counts = counts_of(log, (frame_range){0, log->frames});
+}
+
 static bench_record *baseline_of(pool *memory, bench_record *record, const run_notes *notes) {
     if (record->baseline) return record->baseline;
     record->baseline = pool_take(memory, sizeof *record->baseline);
@@ -144,13 +163,15 @@ void analysis_add_log(pool *memory, bench_record *record, const timing_log *log)
     frame_times times = times_of(&scratch, log);
     const bench_result like = {.scene = notes->scene, .preset = notes->preset, .variant = notes->variant};
     bench_result *result = bench_find_result(record, &like);
-    // Two captures are not the same frame for frame, so the first stands for all.
     bool joins_curve = !result || !result->captured;
     if (!result) {
         list_add(memory, &record->results, start_result(memory, log, times));
         result = &record->results.items[record->results.count - 1];
     }
-    if (joins_curve) add_to_curve(&scratch, &result->curve, log, times);
+    if (joins_curve)
+        add_to_curve(&scratch, &result->curve, log, times);
+    else
+        keep_worse_capture(memory, &scratch, result, log, times);
 
     double budget_ms = record->setting.budget_ms;
     add_run(memory, &result->curve, &result->whole, log, times, budget_ms);
@@ -178,28 +199,13 @@ static void add_up_span(pool *memory, const bench_curve *curve, bench_span *span
 
     frame_range range = frames_of(curve, span, curve->frames);
     span->first_frame = range.first;
-    span->quiet = figures_of((frame_times){curve->min_ms, curve->cpu_ms, curve->break_ms, curve->waited_ms},
-                             range, budget_ms);
+    span->quiet =
+        figures_of((frame_times){curve->min_ms, curve->cpu_ms, curve->break_ms, NULL}, range, budget_ms);
     list_each (phase, &curve->phases) {
         double mean_ms = figures_of((frame_times){.ms = phase->ms}, range, budget_ms).frame_ms.mean;
         list_add(memory, &span->phase_ms, (named_number){phase->name, round(mean_ms * 1e6) / 1e6});
     }
     worst_frames_find(memory, curve, range.first, range.end, span);
-}
-
-static void enforce_limit(pool *memory, bench_result *result, const bench_limit *limit) {
-    const bench_span *span = bench_find_span(result, limit->span);
-    if (!span) return;
-    const char *where = text_is_set(limit->span) ? pool_format(memory, " in %s", limit->span) : "";
-    double p99_ms = bench_quiet_p99(span);
-    if (limit->p99_ms > 0 && p99_ms > limit->p99_ms)
-        fail_result(
-            memory, result,
-            pool_format(memory, "p99%s is %.4g ms, over its budget of %g ms", where, p99_ms, limit->p99_ms));
-    if (limit->work > 0 && span->counts.work > limit->work)
-        fail_result(memory, result,
-                    pool_format(memory, "work%s is %.0f units, over its budget of %.0f", where,
-                                (double)span->counts.work, (double)limit->work));
 }
 
 static void add_up_result(pool *memory, bench_result *result, double budget_ms) {
@@ -213,7 +219,8 @@ static void add_up_result(pool *memory, bench_result *result, double budget_ms) 
     result->peak_memory_mb = distribution_of(memory_mb, runs).p50;
     add_up_span(memory, &result->curve, &result->whole, budget_ms);
     list_each (span, &result->spans) add_up_span(memory, &result->curve, span, budget_ms);
-    list_each (limit, &result->limits) enforce_limit(memory, result, limit);
+    text_list failures = budgets_judge(memory, result, budget_ms);
+    list_each (failure, &failures) fail_result(memory, result, *failure);
 }
 
 static void move_back(bench_result *results, size_t from, size_t to) {

@@ -13,7 +13,7 @@ static cJSON *measures_of(const bench_span *span) {
         add_time(latency, "lower_value", span->low.frame_ms.mean);
         add_time(latency, "upper_value", span->high.frame_ms.mean);
     }
-    add_time(cJSON_AddObjectToObject(measures, "latency-p99"), "value", bench_quiet_p99(span));
+    add_time(cJSON_AddObjectToObject(measures, "latency-p99"), "value", span->quiet.frame_ms.p99);
     if (span->counts.work)
         cJSON_AddItemToObject(cJSON_AddObjectToObject(measures, "work"), "value",
                               json_from_double((double)span->counts.work));

@@ -29,7 +29,7 @@ void bench_print_github_action(const bench_page *page) {
 
         // The action alerts on one value against the last, and a run's own p99 is too noisy for that.
         row = add_row(rows, pool_format(memory, "%s p99", entry->name), "ms",
-                      bench_json_from_ms(bench_quiet_p99(span)));
+                      bench_json_from_ms(span->quiet.frame_ms.p99));
         cJSON_AddStringToObject(row, "extra", pool_format(memory, "of each frame's least time in %s", runs));
 
         if (span->counts.work)

@@ -37,10 +37,9 @@ static bench_headline from_choices(pool *memory, const bench_record *record) {
 
 static bench_headline from_results(pool *memory, const bench_record *record) {
     size_t count = record->results.count, fitting = 0;
-    list_each (result, &record->results)
-        fitting += bench_quiet_p99(&result->whole) <= record->setting.budget_ms;
+    list_each (result, &record->results) fitting += result->fit.holds;
     if (!count) return (bench_headline){"nothing was timed", TONE_NOTICE};
-    return (bench_headline){pool_format(memory, "%zu of %s within %g ms at p99", fitting,
+    return (bench_headline){pool_format(memory, "%zu of %s within %g ms in every frame", fitting,
                                         text_count(memory, count, "result"), record->setting.budget_ms),
                             fitting == count ? TONE_GOOD : TONE_NOTICE};
 }

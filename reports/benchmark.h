@@ -35,7 +35,9 @@ typedef struct {
 typedef struct {
     distribution frame_ms;  ///< Of each frame's `sim_ms + render_ms`.
     distribution waited_ms; ///< What waiting for a core added to each of those.
-    double cpu_ms;          ///< The mean of `sim_cpu_ms`.
+    distribution
+        net_ms;    ///< Of each frame less its wait. Reports show these. All 0 in a file of the first release.
+    double cpu_ms; ///< The mean of `sim_cpu_ms`.
     double frames_over_budget;
     double break_work_ms;        ///< In the break queue, in all.
     double worst_break_frame_ms; ///< The most that it took of one frame.
@@ -98,21 +100,32 @@ typedef struct {
 typedef struct {
     size_t frames;            ///< In each array. Of runs that differ in length, the first one's.
     double *time_s;           ///< At the frame's end.
-    double *min_ms, *max_ms;  ///< Over the runs.
+    double *min_ms;           ///< The quiet frame: its least time in any run, less what it waited for a core.
+    double *max_ms;           ///< Its most in any run, with the wait.
     double *cpu_ms;           ///< From the run in which that frame was quickest.
     LIST(bench_phase) phases; ///< Likewise, so they add up to `min_ms`. "render" is one. A capture has none.
     LIST(bench_marker) markers;
-    double *waited_ms; ///< Of `min_ms`.
-    double *break_ms;  ///< The "break" phase, but 0 where the queue was idle.
+    bool counts_work; ///< The log has that column.
+    double *break_ms; ///< The "break" phase, but 0 where the queue was idle.
 } bench_curve;
 
 /// A `budget{}` of the scene's. A limit of 0 is none.
 typedef struct {
-    const char *span; ///< The `measure{}` that it is for. Empty is the whole scene.
-    double p99_ms;    ///< Held against `quiet`, so that noise cannot fail it.
+    const char *span;      ///< The `measure{}` that it is for. Empty is the whole scene.
+    double max_ms, p99_ms; ///< Held against `quiet`, so that noise cannot fail them.
     uint64_t work;
 } bench_limit;
 typedef LIST(bench_limit) bench_limits;
+
+/// A figure beside the most that it may be.
+typedef struct {
+    bool holds;
+    verdict_metric metric; ///< The worst quiet frame, the quiet p99, or work.
+    double value, limit;
+    const char
+        *span; ///< The `measure{}` that the figure is of, or in which the worst frame lies. May be empty.
+    uint32_t frame; ///< The worst one, from 1. 0 for the other metrics.
+} budget_check;
 
 typedef struct {
     const char *name;
@@ -141,6 +154,8 @@ typedef struct {
     double setup_ms, peak_memory_mb; ///< Medians.
     LIST(bench_span) spans;
     bench_limits limits;
+    LIST(budget_check) budgets; ///< One for each figure that `limits` bound.
+    budget_check fit;           ///< Its worst quiet frame against the benchmark's `budget_ms`.
     LIST(bench_shot) screenshots;
     bench_curve curve;
 } bench_result;
@@ -153,8 +168,8 @@ typedef struct {
     bool outcomes_equal;
 } bench_comparison;
 
-/// The best preset that fits the budget, on one scene and variant. A preset fits if p99 of `quiet` does, in
-/// the whole scene and in each span.
+/// The best preset that fits the budget, on one scene and variant. A preset fits if its `fit` and all
+/// its `budgets` hold.
 typedef struct {
     const char *scene, *variant;
     const char *preset; ///< Empty if none fits.
@@ -205,11 +220,6 @@ sample bench_sample(pool *memory, const bench_span *span, size_t figure);
 
 /// The same for a figure of `frame_ms`, less its `waited_ms`. `figure` is its offset in a distribution.
 sample bench_net_sample(pool *memory, const bench_span *span, size_t figure);
-
-/// What a budget is held against.
-static inline double bench_quiet_p99(const bench_span *span) {
-    return span->quiet.frame_ms.p99 - span->quiet.waited_ms.p99;
-}
 
 /// NULL for the preset that the others are compared with.
 const bench_comparison *bench_find_comparison(const bench_record *record, const bench_result *result);

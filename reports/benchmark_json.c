@@ -45,6 +45,7 @@ const json_type bench_setting_json = JSON_RECORD_OF(bench_setting, setting_field
 static const json_field figures_fields[] = {
     JSON_FIELD(bench_figures, frame_ms, &distribution_json),
     JSON_OPTIONAL(bench_figures, waited_ms, &distribution_json),
+    JSON_OPTIONAL(bench_figures, net_ms, &distribution_json),
     JSON_FIELD(bench_figures, cpu_ms, &json_mean),
     JSON_FIELD(bench_figures, frames_over_budget, &json_measure),
     JSON_FIELD(bench_figures, break_work_ms, &json_measure),
@@ -104,11 +105,23 @@ const json_type bench_marker_json = JSON_RECORD_OF(bench_marker, marker_fields);
 
 static const json_field limit_fields[] = {
     JSON_OPTIONAL(bench_limit, span, &json_text),
+    JSON_OPTIONAL(bench_limit, max_ms, &json_number),
     JSON_OPTIONAL(bench_limit, p99_ms, &json_number),
     JSON_OPTIONAL(bench_limit, work, &json_large_count),
     {0},
 };
 const json_type bench_limit_json = JSON_RECORD_OF(bench_limit, limit_fields);
+
+static const json_field check_fields[] = {
+    JSON_FIELD(budget_check, holds, &json_bool),
+    JSON_FIELD(budget_check, metric, JSON_CHOICE_OF(verdict_metric_names)),
+    JSON_FIELD(budget_check, value, &json_measure),
+    JSON_FIELD(budget_check, limit, &json_number),
+    JSON_OPTIONAL(budget_check, span, &json_text),
+    JSON_OPTIONAL(budget_check, frame, &json_count),
+    {0},
+};
+static const json_type check_json = JSON_RECORD_OF(budget_check, check_fields);
 
 static const json_field shot_fields[] = {
     JSON_FIELD(bench_shot, name, &json_text),
@@ -138,6 +151,8 @@ static const json_field result_fields[] = {
     JSON_INLINE(bench_result, whole, &span_json),
     JSON_FIELD(bench_result, spans, JSON_LIST_OF(&span_json)),
     JSON_FIELD(bench_result, limits, JSON_LIST_OF(&bench_limit_json)),
+    JSON_OPTIONAL(bench_result, budgets, JSON_LIST_OF(&check_json)),
+    JSON_OPTIONAL(bench_result, fit, &check_json),
     JSON_FIELD(bench_result, screenshots, JSON_LIST_OF(&shot_json)),
     {0},
 };

@@ -26,20 +26,16 @@ bench_figures figures_of(frame_times times, frame_range range, double budget_ms)
     size_t count = range.end - range.first;
     double *sorted = memcpy(pool_numbers(&scratch, count), times.ms + range.first, count * sizeof(double));
     bench_figures figures = {.frame_ms = distribution_of(sorted, count)};
-    bool has_waited = false;
     for (size_t i = range.first; i < range.end; i++) {
-        sorted[i - range.first] = fmax(0, times.ms[i] - value_at(times.waited_ms, i));
-        has_waited |= value_at(times.waited_ms, i) > 0;
+        sorted[i - range.first] = net_ms_at(times, i);
         figures.cpu_ms += value_at(times.cpu_ms, i) / (double)count;
-        figures.frames_over_budget += times.ms[i] > budget_ms;
+        figures.frames_over_budget += net_ms_at(times, i) > budget_ms;
         figures.break_work_ms += value_at(times.break_ms, i);
         figures.worst_break_frame_ms = fmax(figures.worst_break_frame_ms, value_at(times.break_ms, i));
     }
-    if (has_waited) {
-        distribution gross = figures.frame_ms, net = distribution_of(sorted, count);
-        figures.waited_ms = (distribution){gross.mean - net.mean, gross.p50 - net.p50, gross.p95 - net.p95,
-                                           gross.p99 - net.p99, gross.max - net.max};
-    }
+    distribution gross = figures.frame_ms, net = figures.net_ms = distribution_of(sorted, count);
+    figures.waited_ms = (distribution){gross.mean - net.mean, gross.p50 - net.p50, gross.p95 - net.p95,
+                                       gross.p99 - net.p99, gross.max - net.max};
     pool_free(&scratch);
     return figures;
 }

@@ -1,6 +1,8 @@
 /// The figures of a stretch of frames, of one run or of the per-step minimum.
 #pragma once
 
+#include <math.h>
+
 #include "reports/analysis.h"
 
 /// From `first` up to but not including `end`, counting from 0.
@@ -18,6 +20,11 @@ const double *find_column(const timing_log *log, const char *name);
 
 /// A column that is missing is all zeros.
 static inline double value_at(const double *column, size_t frame) { return column ? column[frame] : 0; }
+
+/// A frame's time, less what it waited for a core.
+static inline double net_ms_at(frame_times times, size_t frame) {
+    return fmax(0, times.ms[frame] - value_at(times.waited_ms, frame));
+}
 
 frame_times times_of(pool *memory, const timing_log *log);
 

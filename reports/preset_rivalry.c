@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "render-headless/image/diff.h"
+#include "reports/budgets.h"
 #include "reports/files.h"
 #include "rubble/settings.h"
 
@@ -59,18 +60,12 @@ static void compare_presets(pool *memory, bench_record *record, const bench_resu
     }
 }
 
-static bool fits(const bench_result *result, double budget_ms) {
-    list_each (span, &result->spans)
-        if (bench_quiet_p99(span) > budget_ms) return false;
-    return bench_quiet_p99(&result->whole) <= budget_ms;
-}
-
 static void choose_preset(pool *memory, bench_record *record, const bench_results *group) {
     const bench_result *any = NULL, *best = NULL;
     list_each (result, group) {
-        if (!is_rival(result)) continue;
+        if (!is_rival(result) || !result->whole.counts.frames) continue;
         any = result;
-        if (fits(result, record->setting.budget_ms) && (!best || shows_more(result, best))) best = result;
+        if (budgets_deciding(result)->holds && (!best || shows_more(result, best))) best = result;
     }
     if (any)
         list_add(memory, &record->best_presets,

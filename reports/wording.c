@@ -31,6 +31,10 @@ const char *word_change(pool *memory, double ratio) {
     return pool_format(memory, "%+.*f%%", ratio < 2 ? 1 : 0, fabs(percent) < 0.05 ? 0 : percent);
 }
 
+const char *word_span(pool *memory, const char *span) {
+    return text_is_set(span) ? pool_format(memory, " in %s", span) : "";
+}
+
 const char *word_totals(pool *memory, const verdict_record *record) {
     static const verdict_kind order[] = {VERDICT_BROKEN,    VERDICT_SLOWER,       VERDICT_FASTER,
                                          VERDICT_UNCHANGED, VERDICT_INCONCLUSIVE, VERDICT_NEW,

@@ -15,5 +15,8 @@ const char *word_ratio(pool *memory, double ratio);
 /// 1.1 gives "+10.0%".
 const char *word_change(pool *memory, double ratio);
 
+/// " in blast" for a `measure{}`, and nothing for the whole scene.
+const char *word_span(pool *memory, const char *span);
+
 /// "1 slower, 4 unchanged".
 const char *word_totals(pool *memory, const verdict_record *record);

@@ -78,6 +78,17 @@ static void going_over_a_budget_is_status_1_for_its_preset_alone(void **state) {
                     "over its budget of 2 (a/high)");
     shell_expect(0, "rubble bench a.lua --preset off --runs 1 --no-render --budget-ms 0.0001");
     assert_true(json_number_at(read_json("out/bench/bench.json"), "results.0.frames_over_budget") > 0);
+    write_text("a.lua", ONE_SECOND("") TOWER "budget { max_ms = 0.0001 }");
+    assert_contains(shell_expect(1, "rubble bench a.lua --preset off --runs 1 --no-render").out,
+                    "the worst frame is");
+}
+
+static void a_budget_that_can_never_apply_is_status_2_in_every_command(void **state) {
+    (void)state;
+    write_text("a.lua", ONE_SECOND("presets = {'high'}") TOWER "budget { preset = 'low', work = 1 }");
+    for (const char *const *name = (const char *[]){"bench", "run", "verify", "inspect", NULL}; *name; name++)
+        assert_contains(shell_expect(2, "rubble %s a.lua --no-render", *name).err,
+                        "does not list the preset 'low'");
 }
 
 static void sweeps_set_every_combination(void **state) {
@@ -150,6 +161,7 @@ int main(void) {
         scratch_test(a_broken_scene_is_status_2_and_the_others_are_still_timed),
         scratch_test(the_worst_frame_names_its_cause_and_no_line_is_wider_than_a_page),
         scratch_test(going_over_a_budget_is_status_1_for_its_preset_alone),
+        scratch_test(a_budget_that_can_never_apply_is_status_2_in_every_command),
         scratch_test(sweeps_set_every_combination),
         scratch_test(render_draws_every_frame_and_pictures_are_measured_from_the_best),
         scratch_test(scenes_of_one_step_or_none_give_finite_figures),

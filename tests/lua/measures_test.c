@@ -4,7 +4,7 @@ static void measures_are_rounded_to_steps_and_may_start_in_a_callback(void **sta
     (void)state;
     assert_int_equal(stage_play("budget { preset = 'mine', measure = 'blast', work = 9 }\n"
                                 "measure { name = 'blast', from = 0.26, to = 0.54 }\n"
-                                "scene { duration = 2, rate = 10 }\n"
+                                "scene { duration = 2, rate = 10, presets = {'mine'} }\n"
                                 "preset { name = 'mine' }\n"
                                 "at(1.5, function() measure { name = 'rest' } end)"),
                      RBL_OK);
@@ -24,7 +24,15 @@ static void mistakes_name_their_line(void **state) {
         {"measure { name = 'b', from = -1 }", "measure: from must be"},
         {"measure { name = 'blast' }", "measure: the name 'blast' is taken by the measure at scene.lua:1"},
         {"measure { name = '' }", "measure: name must"},
-        {"budget { preset = 'high' }", "budget: give p99_ms, work or both"},
+        {"budget { preset = 'high' }", "budget: give max_ms, p99_ms or work"},
+        {"budget { max_ms = 0 }", "budget: max_ms must be above 0"},
+        {"budget { max_ms = math.huge }", "budget: max_ms must be"},
+        {"budget { preset = 'low', work = 1 } scene { presets = {'high'} }",
+         "budget: the scene does not list the preset 'low'"},
+        {"budget { preset = preset { name = 'mine' }, work = 1 }",
+         "budget: the scene does not list the preset 'mine'"},
+        {"scene { presets = {'high'} } at(1, function() budget { preset = 'low', work = 1 } end)",
+         "budget: the scene does not list the preset 'low'"},
         {"budget { p99_ms = 0 }", "budget: p99_ms must be above 0"},
         {"budget { preset = 'hihg', work = 1 }", "budget: unknown preset 'hihg' (did you mean 'high'?)"},
         {"budget { measure = 'blst', work = 1 }", "budget: unknown measure 'blst' (did you mean 'blast'?)"},
@@ -37,10 +45,17 @@ static void mistakes_name_their_line(void **state) {
     }
 }
 
+static void a_budget_in_a_scene_of_no_step_is_an_error(void **state) {
+    (void)state;
+    assert_int_equal(stage_play("scene { duration = 0 } budget { work = 1 }"), RBL_BAD_INPUT);
+    assert_contains(stage.error.message, "budget: the scene takes no step");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(measures_are_rounded_to_steps_and_may_start_in_a_callback),
         stage_test(mistakes_name_their_line),
+        stage_test(a_budget_in_a_scene_of_no_step_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -74,6 +74,46 @@ static void a_span_has_its_own_figures_and_budget(void **state) {
     assert_string_equal(result->message, "work in blast is 50 units, over its budget of 49");
 }
 
+static void one_slow_frame_in_hundreds_decides_the_fit_and_fails_max_ms(void **state) {
+    (void)state;
+    double *ms = pool_numbers(&scratch_memory, 300);
+    ms[40] = 28.7;
+    timing_log log = log_of("high", 300, ms);
+    list_add(&scratch_memory, &log.notes.spans, (result_span){"blast", 0.01, 0.02});
+    list_add(&scratch_memory, &log.notes.limits, (bench_limit){.max_ms = 28.69, .p99_ms = 1});
+    bench_record record = {0};
+    add(&record, log);
+    const bench_result *result = finish(&record);
+    assert_true(!result->fit.holds && result->fit.value == 28.7 && result->fit.frame == 41);
+    assert_string_equal(record.best_presets.items->preset, "");
+    assert_string_equal(result->message, "the worst frame in blast is 28.7 ms, over its budget of 28.69 ms");
+}
+
+static void a_budget_that_the_logs_cannot_check_fails(void **state) {
+    (void)state;
+    timing_log log = log_of("high", 1, VALUES(1));
+    list_add(&scratch_memory, &log.notes.limits, (bench_limit){.work = 5});
+    list_add(&scratch_memory, &log.notes.limits, (bench_limit){.span = "gone", .max_ms = 5});
+    bench_record record = {0};
+    add(&record, log);
+    assert_contains(finish(&record)->message, "no column work");
+    assert_contains(record.results.items->message, "no frame in gone");
+    assert_int_equal(record.status, RUN_FAILED);
+}
+
+static void a_hitch_in_any_capture_counts(void **state) {
+    (void)state;
+    bench_record record = {0};
+    timing_log logs[] = {log_of("game", 1, VALUES(5)), log_of("game", 3, VALUES(5, 40, 5)),
+                         log_of("game", 2, VALUES(5, 6))};
+    for (int i = 0; i < 3; i++) {
+        logs[i].notes.captured = true;
+        add(&record, logs[i]);
+    }
+    const bench_result *result = finish(&record);
+    assert_true(!result->fit.holds && result->fit.value == 40 && result->whole.counts.frames == 3);
+}
+
 static void presets_are_compared_and_the_best_that_fits_is_chosen(void **state) {
     (void)state;
     bench_record record = {.setting.budget_ms = 5};
@@ -94,7 +134,7 @@ static void waiting_for_a_core_is_shown_but_not_held_against_a_budget(void **sta
     (void)state;
     timing_log log = log_of("high", 2, VALUES(1, 9));
     add_column(&log, "waited_us", VALUES(0, 8000));
-    list_add(&scratch_memory, &log.notes.limits, (bench_limit){.p99_ms = 1.5});
+    list_add(&scratch_memory, &log.notes.limits, (bench_limit){.max_ms = 1.5, .p99_ms = 1.5});
     bench_record record = {0};
     add(&record, log);
     const bench_figures *figures = &finish(&record)->whole.figures;
@@ -160,6 +200,9 @@ int main(void) {
         scratch_test(the_per_step_minimum_tells_a_spike_from_noise),
         scratch_test(a_late_spike_is_put_down_to_the_event_that_fed_it),
         scratch_test(a_span_has_its_own_figures_and_budget),
+        scratch_test(one_slow_frame_in_hundreds_decides_the_fit_and_fails_max_ms),
+        scratch_test(a_budget_that_the_logs_cannot_check_fails),
+        scratch_test(a_hitch_in_any_capture_counts),
         scratch_test(presets_are_compared_and_the_best_that_fits_is_chosen),
         scratch_test(waiting_for_a_core_is_shown_but_not_held_against_a_budget),
         scratch_test(a_sweep_gives_the_power_by_which_cost_grows),
