@@ -21,7 +21,12 @@ endif
 MAKEFLAGS += --no-print-directory
 Q := $(if $(V),,@)
 
-LIBRARIES := lua5.4 libpng libdeflate libcjson
+# Each distribution has its own name for Lua 5.4.
+LUA ?= $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,\
+    $(shell pkg-config --exists '$(name) >= 5.4' '$(name) < 5.5' && echo $(name))) lua5.4)
+LIBRARIES := $(LUA) libpng libdeflate libcjson
+LINKED := $(filter-out -lm -lz,$(shell pkg-config --silence-errors --libs libpng libdeflate libcjson)) -lcsv
+LOADED := -lassimp -ljpeg -lcurl -lmicrohttpd -lsqlite3
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 # Fused multiply-adds round differently, and would make results depend on the compiler and the processor.
 LANGUAGE = -std=c17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -iquote . -Icore/include \
@@ -32,8 +37,8 @@ AVX2 := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mavx2)
 # compiler may inline as it does without -fPIC.
 PIC := -fPIC -fno-semantic-interposition
 # Lua is linked statically so that its `^` can be sent to our own pow, and its hash seed fixed.
-LINK = -pthread -Wl,--wrap=pow,--wrap=luaS_hash -l:liblua5.4.a $(shell pkg-config --libs libpng libdeflate libcjson) \
-    -lcsv -ldl -lm
+STATIC_LUA := -Wl,-Bstatic $(filter-out -lm -ldl,$(shell pkg-config --silence-errors --libs $(firstword $(LIBRARIES)))) -Wl,-Bdynamic
+LINK = -pthread -Wl,--wrap=pow,--wrap=luaS_hash $(STATIC_LUA) $(LINKED) -ldl -lm
 
 sources = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
@@ -61,7 +66,7 @@ $(BUILD)/rubble: $(call objects,cli/main.c) $(ARCHIVES)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LINK) -o $@
 
 $(BUILD)/librubble.a: $(call objects,$(CORE))
-$(BUILD)/libtool.a: $(call objects,$(TOOL)) $(EMBEDDED:%=$(BUILD)/embedded/%.o)
+$(BUILD)/libtool.a: $(call objects,$(TOOL)) $(EMBEDDED:%=$(BUILD)/embedded/%.o) $(BUILD)/embedded/sonames.o
 $(BUILD)/libtests.a: $(call objects,$(TEST_SUPPORT))
 $(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@
@@ -78,6 +83,13 @@ $(BUILD)/embedded/%.o: % | libraries
 	@mkdir -p $(@D)
 	$(Q){ echo "const unsigned char embedded_$$(printf %s $< | tr -c 'a-zA-Z0-9' _)[] = {"; \
 	    od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo "0};"; } | $(CC) -x c -c - -o $@
+
+# When a library's soname changes, so have its headers, and what includes them is compiled again.
+$(BUILD)/embedded/sonames.c: libraries
+	$(Q).package/sonames $@ '$(LOADED)' '$(LINKED)' $(CC) $(LDFLAGS)
+$(BUILD)/embedded/sonames.o: $(BUILD)/embedded/sonames.c
+	$(Q)$(CC) -c $< -o $@
+$(call objects,$(TOOL)): $(BUILD)/embedded/sonames.c
 
 demo:
 	@.ci/install build render

@@ -1,9 +1,7 @@
 #include "bench/libraries.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,30 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <jconfig.h>
-
 #include "render-headless/renderer.h"
 
 enum { PROBE_LIMIT_S = 60, PROBE_PIXELS = 16 };
-
-#if JPEG_LIB_VERSION >= 90
-#define JPEG_NAMES "libjpeg9", .files = {"libjpeg.so.9"}
-#elif JPEG_LIB_VERSION >= 80
-#define JPEG_NAMES "libjpeg-turbo8", .files = {"libjpeg.so.8"}
-#else
-#define JPEG_NAMES "libjpeg62-turbo", .files = {"libjpeg.so.62"}
-#endif
-
-const optional_library optional_libraries[] = {
-    {"OSMesa", NEEDED_FOR_PICTURES, "pictures", "libosmesa6", {"libOSMesa.so.8", "libOSMesa.so.6"}},
-    {"EGL", NEEDED_FOR_PICTURES, "pictures", "libegl1 libegl-mesa0 libgl1-mesa-dri", {"libEGL.so.1"}},
-    {"Assimp", NEEDED_FOR_MODELS, "models", "libassimp5", {"libassimp.so.5", "libassimp.so"}},
-    {"libjpeg", NEEDED_FOR_MODELS, "JPEG textures", JPEG_NAMES},
-    {"libcurl", NEEDED_FOR_SERVICE, "--server", "libcurl4", {"libcurl.so.4", "libcurl-gnutls.so.4"}},
-    {"libmicrohttpd", NEEDED_FOR_SERVICE, "serve", "libmicrohttpd12", {"libmicrohttpd.so.12"}},
-    {"SQLite", NEEDED_FOR_SERVICE, "serve", "libsqlite3-0", {"libsqlite3.so.0"}},
-    {0},
-};
 
 /// What a child finds, in memory that it shares with its parent.
 typedef struct {
@@ -62,20 +39,11 @@ static void try_drawing(const optional_library *library, findings *found) {
 
 static _Noreturn void be_probe(const optional_library *library, findings *found) {
     alarm(PROBE_LIMIT_S);
-    void *handle = NULL;
-    for (const char *const *file = library->files; *file && !handle; file++) {
-        handle = dlopen(*file, RTLD_LAZY);
-        // Any other failure means that the file is there, but is damaged or lacks a library of its own.
-        const char *cause = handle ? NULL : dlerror();
-        if (cause && strncmp(cause, *file, strlen(*file)) != 0)
-            snprintf(found->problem, sizeof found->problem, "%s", cause);
-    }
-    struct link_map *loaded;
-    if (handle && dlinfo(handle, RTLD_DI_LINKMAP, &loaded) == 0) {
-        snprintf(found->path, sizeof found->path, "%s", loaded->l_name);
-        *found->problem = '\0';
-        if (library->need == NEEDED_FOR_PICTURES) try_drawing(library, found);
-    }
+    rbl_error damage = {0};
+    const char *path = library_locate(library, &damage);
+    snprintf(found->path, sizeof found->path, "%s", path ? path : "");
+    snprintf(found->problem, sizeof found->problem, "%s", damage.message);
+    if (path && library->need == NEEDED_FOR_PICTURES) try_drawing(library, found);
     _exit(0);
 }
 

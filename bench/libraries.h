@@ -1,23 +1,8 @@
-/// The libraries that Rubble loads only when it needs them, and whether this machine has them.
+/// Whether this machine has the libraries that Rubble loads only when it needs them.
 #pragma once
 
+#include "render-headless/loader/library.h"
 #include "reports/text.h"
-
-typedef enum { NEEDED_FOR_PICTURES, NEEDED_FOR_MODELS, NEEDED_FOR_SERVICE } library_need;
-
-typedef struct {
-    const char *name;
-    library_need need;
-    const char *purpose;
-    const char *packages; ///< Of Debian and Ubuntu, with spaces between them.
-    const char *files[3]; ///< The names that it is loaded by, in order. Ends with NULL.
-} optional_library;
-
-/// The GL back ends come first, in the order in which they are tried. Ends with a NULL name.
-extern const optional_library optional_libraries[];
-
-/// The packages of the libraries that the binary cannot start without, besides the C library.
-#define LINKED_PACKAGES "libcjson1 libcsv3 libdeflate0 libpng16-16"
 
 typedef struct {
     const char *path;    ///< NULL if it cannot be loaded.

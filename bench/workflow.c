@@ -52,13 +52,14 @@ static const char *fill(pool *memory, const char *text, const char *mark, const 
     return pool_format(memory, "%.*s%s%s", (int)(at - text), text, value, at + strlen(mark));
 }
 
-/// What scenes may need, with the back end that draws here, or else the last.
+/// What the binary and scenes may need, with the back end that draws here, or else the last.
 static const char *list_packages(pool *memory) {
     text_list packages = {0};
-    list_add(memory, &packages, LINKED_PACKAGES);
+    list_add(memory, &packages, linked_packages);
     const char *drawing = NULL;
     bool draws_here = false;
-    for (const optional_library *each = optional_libraries; each->name; each++) {
+    for (const optional_library *const *at = optional_libraries; *at; at++) {
+        const optional_library *each = *at;
         if (each->need == NEEDED_FOR_MODELS) list_add(memory, &packages, each->packages);
         if (each->need != NEEDED_FOR_PICTURES || draws_here) continue;
         drawing = each->packages;

@@ -19,13 +19,13 @@ static void examine(pool *memory, const optional_library *library, diagnosis *fo
     library_state state = library_probe(memory, library);
     bool works = state.path && !state.problem, draws = library->need == NEEDED_FOR_PICTURES;
     const char *word = works ? "found" : state.problem ? "broken" : "missing";
-    table_add_row(
-        memory, &found->rows,
-        (const char *[]){library->name, library->purpose, word, state.path ? state.path : "", NULL});
+    table_add_row(memory, &found->rows,
+                  (const char *[]){library->name, library->purpose, word,
+                                   state.path ? state.path : library->files[0], NULL});
     if (!works) table_set_style(&found->rows, STYLE_NOTICE);
     if (state.problem)
         list_add(memory, &found->problems, pool_format(memory, "%s: %s", library->name, state.problem));
-    if (!draws && !works) list_add(memory, &found->packages, library->packages);
+    if (!draws && !works && *library->packages) list_add(memory, &found->packages, library->packages);
     if (!draws || !library_is_allowed(library)) return;
     list_add(memory, &found->gl_choices, pool_format(memory, "  sudo apt install %s", library->packages));
     if (works && !found->gl_version) found->gl_version = state.version;
@@ -62,7 +62,8 @@ static exit_status doctor(const invocation *call) {
     pool *memory = call->memory;
     diagnosis found = {0};
     table_add_row(memory, &found.rows, (const char *[]){"library", "<for", "<state", "<file", NULL});
-    for (const optional_library *each = optional_libraries; each->name; each++) examine(memory, each, &found);
+    for (const optional_library *const *each = optional_libraries; *each; each++)
+        examine(memory, *each, &found);
     if (!found.gl_choices.count) {
         rbl_error error;
         rbl_fail(&error, RBL_BAD_INPUT, "RUBBLE_GL must be osmesa or egl, got '%.200s'", getenv("RUBBLE_GL"));

@@ -3,13 +3,14 @@
 #include <resolv.h>
 #include <string.h>
 
-#include "bench/service/library.h"
+#include "render-headless/loader/library.h"
 
 static struct { LIBRARY_POINTER(b64_ntop) LIBRARY_POINTER(b64_pton) } lib;
 
 bool base64_load(rbl_error *error) {
     static const library_symbol symbols[] = {LIBRARY_SYMBOL(lib, b64_ntop) LIBRARY_SYMBOL(lib, b64_pton){0}};
-    return library_load("libresolv.so.2", "libc6", symbols, error);
+    static const optional_library resolver = {.name = "libresolv", .packages = "libc6", {"libresolv.so.2"}};
+    return library_load(&resolver, symbols, error);
 }
 
 char *base64_encode(pool *memory, const void *bytes, size_t size) {

@@ -5,7 +5,7 @@
 #include <sqlite3.h>
 #include <string.h>
 
-#include "bench/service/library.h"
+#include "render-headless/loader/library.h"
 
 // clang-format off
 #define SQLITE_FUNCTIONS(X) \
@@ -193,7 +193,7 @@ static bool migrate(database *self, const char *const *migrations, uint64_t vers
 }
 
 database *database_open(const char *path, const char *const *migrations, rbl_error *error) {
-    if (!library_load("libsqlite3.so.0", "libsqlite3-0", symbols, error)) return NULL;
+    if (!library_load(&library_sqlite, symbols, error)) return NULL;
     pool memory = {0};
     database *self = pool_take(&memory, sizeof *self);
     *self = (database){memory, .writing = PTHREAD_MUTEX_INITIALIZER, .lending = PTHREAD_MUTEX_INITIALIZER};

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 #include "bench/clock.h"
-#include "bench/service/library.h"
+#include "render-headless/loader/library.h"
 
 // clang-format off
 #define MHD_FUNCTIONS(X) \
@@ -25,7 +25,7 @@ static struct { MHD_FUNCTIONS(LIBRARY_POINTER) } lib;
 bool http_load(rbl_error *error) {
 #define SYMBOL(function) LIBRARY_SYMBOL(lib, function)
     static const library_symbol symbols[] = {MHD_FUNCTIONS(SYMBOL){0}};
-    return library_load("libmicrohttpd.so.12", "libmicrohttpd12", symbols, error);
+    return library_load(&library_microhttpd, symbols, error);
 }
 
 enum {

@@ -8,8 +8,8 @@
 #include "bench/clock.h"
 #include "bench/machine.h"
 #include "bench/service/http_status.h"
-#include "bench/service/library.h"
 #include "bench/service/listener.h"
+#include "render-headless/loader/library.h"
 
 // These check their arguments as macros, which a pointer cannot be called through.
 #undef curl_easy_setopt
@@ -36,11 +36,9 @@ static struct { CURL_FUNCTIONS(LIBRARY_POINTER) } lib;
 
 #define SYMBOL(function) LIBRARY_SYMBOL(lib, function)
 
-/// Debian has it built on either TLS library, and git brings the second.
 static bool load_curl(rbl_error *error) {
     static const library_symbol symbols[] = {CURL_FUNCTIONS(SYMBOL){0}};
-    return library_load("libcurl.so.4", "libcurl4", symbols, error) ||
-           library_load("libcurl-gnutls.so.4", "libcurl4", symbols, NULL);
+    return library_load(&library_curl, symbols, error);
 }
 
 struct remote_http {

@@ -1,21 +1,24 @@
 #include "lua/import/assimp.h"
 
 #include <assimp/postprocess.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lua/import/formats.h"
 #include "lua/import/model_file.h"
+#include "render-headless/loader/library.h"
 
 bool assimp_load(assimp *library, rbl_error *error) {
-    void *handle = dlopen("libassimp.so.5", RTLD_LAZY);
-    if (!handle) handle = dlopen("libassimp.so", RTLD_LAZY); // Whichever version the headers are of.
-    if (!handle) return rbl_fail(error, RBL_FAULT, "models need Assimp (see `rubble doctor`): %s", dlerror());
-    *library = (assimp){dlsym(handle, "aiImportFileEx"),      dlsym(handle, "aiGetErrorString"),
-                        dlsym(handle, "aiGetMaterialColor"),  dlsym(handle, "aiGetMaterialFloatArray"),
-                        dlsym(handle, "aiGetMaterialString"), dlsym(handle, "aiGetMaterialTexture")};
-    return true;
+    const library_symbol symbols[] = {
+        {"aiImportFileEx", (void **)&library->import},
+        {"aiGetErrorString", (void **)&library->last_error},
+        {"aiGetMaterialColor", (void **)&library->color},
+        {"aiGetMaterialFloatArray", (void **)&library->floats},
+        {"aiGetMaterialString", (void **)&library->string},
+        {"aiGetMaterialTexture", (void **)&library->texture},
+        {0},
+    };
+    return library_load(&library_assimp, symbols, error);
 }
 
 typedef struct {

@@ -1,6 +1,5 @@
 #include "lua/import/textures.h"
 
-#include <dlfcn.h>
 #include <jpeglib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,18 +9,20 @@
 #include <jerror.h> // After jpeglib.h.
 
 #include "render-headless/image/png_file.h"
+#include "render-headless/loader/library.h"
 
 enum { MOST_TEXELS_ACROSS = 512 };
 
-#if JPEG_LIB_VERSION >= 90
-#define JPEG_LIBRARY "libjpeg.so.9"
-#elif JPEG_LIB_VERSION >= 80
-#define JPEG_LIBRARY "libjpeg.so.8"
-#else
-#define JPEG_LIBRARY "libjpeg.so.62"
-#endif
+// clang-format off
+#define JPEG_FUNCTIONS(X) \
+    X(jpeg_std_error) X(jpeg_CreateDecompress) X(jpeg_mem_src) X(jpeg_read_header) X(jpeg_start_decompress) \
+    X(jpeg_read_scanlines)
+// clang-format on
 
-#define JPEG(function) ((__typeof__(&(function)))dlsym(library, #function))
+static struct { JPEG_FUNCTIONS(LIBRARY_POINTER) } lib;
+
+#define SYMBOL(function) LIBRARY_SYMBOL(lib, function)
+static const library_symbol symbols[] = {JPEG_FUNCTIONS(SYMBOL){0}};
 
 typedef struct {
     struct jpeg_error_mgr manager; ///< First, so that its address is this one's.
@@ -41,24 +42,24 @@ static void on_jpeg_message(j_common_ptr job, int level) {
 }
 
 static image decode_jpeg(const reader *self, source file) {
-    void *library = dlopen(JPEG_LIBRARY, RTLD_LAZY);
-    if (!library) reader_fail(self, RBL_FAULT, "%s needs libjpeg: %s", file.path, dlerror());
+    rbl_error error;
+    if (!library_load(&library_jpeg, symbols, &error))
+        reader_fail(self, error.status, "%s: %s", file.path, error.message);
     jpeg_errors errors = {.owner = self, .name = file.path};
-    struct jpeg_decompress_struct job = {.err = JPEG(jpeg_std_error)(&errors.manager)};
+    struct jpeg_decompress_struct job = {.err = lib.jpeg_std_error(&errors.manager)};
     errors.manager.error_exit = on_jpeg_error;
     errors.manager.emit_message = on_jpeg_message;
-    JPEG(jpeg_CreateDecompress)(&job, JPEG_LIB_VERSION, sizeof job);
-    JPEG(jpeg_mem_src)(&job, (const unsigned char *)file.bytes, file.size);
-    JPEG(jpeg_read_header)(&job, TRUE);
+    lib.jpeg_CreateDecompress(&job, JPEG_LIB_VERSION, sizeof job);
+    lib.jpeg_mem_src(&job, (const unsigned char *)file.bytes, file.size);
+    lib.jpeg_read_header(&job, TRUE);
     job.out_color_space = JCS_EXT_RGBA;
     image picture = {0};
-    rbl_error error;
     if (!image_create(&picture, job.image_width, job.image_height, &error))
         reader_fail(self, error.status, "%s: %s", file.path, error.message);
-    JPEG(jpeg_start_decompress)(&job);
+    lib.jpeg_start_decompress(&job);
     while (job.output_scanline < picture.height) {
         JSAMPROW row = picture.pixels + (size_t)4 * picture.width * job.output_scanline;
-        JPEG(jpeg_read_scanlines)(&job, &row, 1);
+        lib.jpeg_read_scanlines(&job, &row, 1);
     }
     return picture;
 }

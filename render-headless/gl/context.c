@@ -3,21 +3,22 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <dlfcn.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "render-headless/loader/library.h"
+
 enum { GL_MAJOR = 4, GL_MINOR = 5 };
 
 typedef void (*gl_function)(void);
 
 struct gl_backend {
-    const char *key, *name;
-    const char *files[3]; ///< Names of its library. Ends with NULL.
-    const char *finder;   ///< Its GetProcAddress.
+    const optional_library *library;
+    const library_symbol *symbols;
+    gl_function (*find)(const char *name);
     bool (*create)(gl_context *gl);
     bool (*use)(gl_context *gl);
     void (*destroy)(gl_context *gl);
@@ -34,9 +35,23 @@ enum {
 void *OSMesaCreateContextAttribs(const int *attributes, void *shared);
 GLboolean OSMesaMakeCurrent(void *context, void *pixels, GLenum type, GLsizei width, GLsizei height);
 void OSMesaDestroyContext(void *context);
+gl_function OSMesaGetProcAddress(const char *name);
 
-/// A function of the loaded library, with the type of its declaration.
-#define LOADED(gl, function) ((__typeof__(&(function)))dlsym((gl)->library, #function))
+// clang-format off
+#define OSMESA_FUNCTIONS(X) \
+    X(OSMesaCreateContextAttribs) X(OSMesaMakeCurrent) X(OSMesaDestroyContext) X(OSMesaGetProcAddress)
+#define EGL_FUNCTIONS(X) \
+    X(eglGetPlatformDisplay) X(eglInitialize) X(eglBindAPI) X(eglCreateContext) X(eglMakeCurrent) \
+    X(eglDestroyContext) X(eglGetProcAddress)
+// clang-format on
+
+static struct { OSMESA_FUNCTIONS(LIBRARY_POINTER) EGL_FUNCTIONS(LIBRARY_POINTER) } lib;
+
+#define SYMBOL(function) LIBRARY_SYMBOL(lib, function)
+static const library_symbol osmesa_symbols[] = {OSMESA_FUNCTIONS(SYMBOL){0}};
+static const library_symbol egl_symbols[] = {EGL_FUNCTIONS(SYMBOL){0}};
+
+static gl_function osmesa_find(const char *name) { return lib.OSMesaGetProcAddress(name); }
 
 static bool osmesa_create(gl_context *gl) {
     static const int attributes[][2] = {
@@ -46,16 +61,17 @@ static bool osmesa_create(gl_context *gl) {
         {OSMESA_CONTEXT_MINOR_VERSION, GL_MINOR},
         {0},
     };
-    if (!LOADED(gl, OSMesaCreateContextAttribs)) return false;
-    gl->handle = LOADED(gl, OSMesaCreateContextAttribs)((const int *)attributes, NULL);
+    gl->handle = lib.OSMesaCreateContextAttribs((const int *)attributes, NULL);
     return gl->handle;
 }
 
 static bool osmesa_use(gl_context *gl) {
-    return LOADED(gl, OSMesaMakeCurrent)(gl->handle, &gl->window, GL_UNSIGNED_BYTE, 1, 1);
+    return lib.OSMesaMakeCurrent(gl->handle, &gl->window, GL_UNSIGNED_BYTE, 1, 1);
 }
 
-static void osmesa_destroy(gl_context *gl) { LOADED(gl, OSMesaDestroyContext)(gl->handle); }
+static void osmesa_destroy(gl_context *gl) { lib.OSMesaDestroyContext(gl->handle); }
+
+static gl_function egl_find(const char *name) { return lib.eglGetProcAddress(name); }
 
 static bool egl_create(gl_context *gl) {
     static const EGLint attributes[][2] = {
@@ -64,34 +80,24 @@ static bool egl_create(gl_context *gl) {
         {EGL_CONTEXT_MINOR_VERSION, GL_MINOR},
         {EGL_NONE},
     };
-    if (!LOADED(gl, eglGetPlatformDisplay)) return false;
-    gl->display = LOADED(gl, eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    if (!gl->display || !LOADED(gl, eglInitialize)(gl->display, NULL, NULL) ||
-        !LOADED(gl, eglBindAPI)(EGL_OPENGL_API))
+    gl->display = lib.eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    if (!gl->display || !lib.eglInitialize(gl->display, NULL, NULL) || !lib.eglBindAPI(EGL_OPENGL_API))
         return false;
-    gl->handle = LOADED(gl, eglCreateContext)(gl->display, NULL, NULL, (const EGLint *)attributes);
+    gl->handle = lib.eglCreateContext(gl->display, NULL, NULL, (const EGLint *)attributes);
     return gl->handle;
 }
 
-static bool egl_use(gl_context *gl) {
-    return LOADED(gl, eglMakeCurrent)(gl->display, NULL, NULL, gl->handle);
-}
+static bool egl_use(gl_context *gl) { return lib.eglMakeCurrent(gl->display, NULL, NULL, gl->handle); }
 
 /// The display stays, since every context of the process shares it.
 static void egl_destroy(gl_context *gl) {
-    LOADED(gl, eglMakeCurrent)(gl->display, NULL, NULL, NULL);
-    LOADED(gl, eglDestroyContext)(gl->display, gl->handle);
+    lib.eglMakeCurrent(gl->display, NULL, NULL, NULL);
+    lib.eglDestroyContext(gl->display, gl->handle);
 }
 
 static const gl_backend backends[] = {
-    {"osmesa",
-     "OSMesa",
-     {"libOSMesa.so.8", "libOSMesa.so.6"},
-     "OSMesaGetProcAddress",
-     osmesa_create,
-     osmesa_use,
-     osmesa_destroy},
-    {"egl", "EGL", {"libEGL.so.1"}, "eglGetProcAddress", egl_create, egl_use, egl_destroy},
+    {&library_osmesa, osmesa_symbols, osmesa_find, osmesa_create, osmesa_use, osmesa_destroy},
+    {&library_egl, egl_symbols, egl_find, egl_create, egl_use, egl_destroy},
 };
 
 static bool matches_any(const char *const *patterns, const char *name) {
@@ -115,21 +121,18 @@ static void clean_environment(void) {
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
 }
 
-/// A library is never unloaded: Mesa's threads and exit handlers outlive its contexts.
 static bool open_backend(gl_context *gl, const gl_backend *backend) {
     *gl = (gl_context){.backend = backend};
-    for (const char *const *file = backend->files; *file && !gl->library; file++)
-        gl->library = dlopen(*file, RTLD_LAZY | RTLD_LOCAL);
-    if (!gl->library || !backend->create(gl) || !backend->use(gl)) {
+    if (!library_load(backend->library, backend->symbols, NULL) || !backend->create(gl) ||
+        !backend->use(gl)) {
         gl_context_close(gl);
         return false;
     }
-    gl_function (*find)(const char *) = (gl_function(*)(const char *))dlsym(gl->library, backend->finder);
-#define GL_LOAD(upper, name) gl->name = (PFNGL##upper##PROC)find("gl" #name);
+#define GL_LOAD(upper, name) gl->name = (PFNGL##upper##PROC)backend->find("gl" #name);
     GL_FUNCTIONS(GL_LOAD)
 #undef GL_LOAD
     const char *version = (const char *)gl->GetString(GL_VERSION), *mesa = strstr(version, "Mesa");
-    snprintf(gl->version, sizeof gl->version, "%s, %s, %s", backend->name, mesa ? mesa : version,
+    snprintf(gl->version, sizeof gl->version, "%s, %s, %s", backend->library->name, mesa ? mesa : version,
              (const char *)gl->GetString(GL_RENDERER));
     return true;
 }
@@ -139,9 +142,9 @@ bool gl_context_open(gl_context *gl, rbl_error *error) {
     const char *forced = getenv("RUBBLE_GL"), *tried = NULL;
     if (forced && !*forced) forced = NULL;
     for (size_t i = 0; i < sizeof backends / sizeof *backends; i++) {
-        if (forced && strcasecmp(forced, backends[i].key) != 0) continue;
+        if (forced && strcasecmp(forced, backends[i].library->name) != 0) continue;
         if (open_backend(gl, &backends[i])) return true;
-        tried = forced ? backends[i].name : "OSMesa or EGL";
+        tried = forced ? backends[i].library->name : "OSMesa or EGL";
     }
     if (!tried) return rbl_fail(error, RBL_BAD_INPUT, "RUBBLE_GL must be osmesa or egl, got '%s'", forced);
     return rbl_fail(
@@ -152,7 +155,8 @@ bool gl_context_open(gl_context *gl, rbl_error *error) {
 }
 
 bool gl_context_use(gl_context *gl, rbl_error *error) {
-    return gl->backend->use(gl) || rbl_fail(error, RBL_FAULT, "%s refused its context", gl->backend->name);
+    return gl->backend->use(gl) ||
+           rbl_fail(error, RBL_FAULT, "%s refused its context", gl->backend->library->name);
 }
 
 bool gl_context_check(const gl_context *gl, rbl_error *error) {

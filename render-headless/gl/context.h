@@ -65,7 +65,7 @@ typedef struct {
     GL_FUNCTIONS(GL_DECLARE)
 #undef GL_DECLARE
     const gl_backend *backend;
-    void *library, *display, *handle;
+    void *display, *handle;
     GLuint window; ///< OSMesa wants a pixel of its own to draw to.
     char version[200];
 } gl_context;

@@ -29,11 +29,25 @@ static void another_library_does_not_change_the_status(void **state) {
     assert_contains(result.out, "apt install libsqlite3-0");
 }
 
+/// What a library with another soname lays out in memory may not be what our headers say.
+static void assimp_is_loaded_only_by_the_soname_that_it_was_built_with(void **state) {
+    (void)state;
+    write_text("a.lua", "model { file = 'a.obj' }");
+    write_text("a.obj", "v 0 0 0\n");
+    shell_expect(0, "ln -s $(rubble doctor | grep -o '/.*libassimp.*') libassimp.so");
+    const char *damage = WITH_DAMAGED("$(basename $(readlink libassimp.so))");
+    assert_contains(shell_expect(0, "%s rubble doctor", damage).out, "apt install libassimp");
+    shell_result run = shell_expect(3, "%s rubble run a.lua --no-render", damage);
+    assert_contains(run.err, "cannot load Assimp (install libassimp");
+    assert_contains(run.err, "invalid ELF header");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(it_names_the_back_end_that_draws),
         scratch_test(without_a_back_end_it_says_what_to_install),
         scratch_test(another_library_does_not_change_the_status),
+        scratch_test(assimp_is_loaded_only_by_the_soname_that_it_was_built_with),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
