@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 
 #include "core/geometry/measure.h"
-#include "core/model/surface.h"
+#include "core/matter/models/surface.h"
 #include "lua/import/model_file.h"
 
 enum { SAMPLES = 1000 };

@@ -1,7 +1,7 @@
 #include "core/damage/blast.h"
 
-#include "core/structure/bodies.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/parts.h"
 
 enum { NEAREST_POINT_NS = 250, SHOVE_NS = 200 };
 

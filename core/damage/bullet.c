@@ -2,7 +2,7 @@
 
 #include "core/damage/layers.h"
 #include "core/geometry/measure.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 #include "rubble/maths.h"
 
 const char *const rbl_bullet_fate_names[] = {"through", "ricochet", "lodged", "ground",

@@ -4,9 +4,9 @@
 #include "core/damage/slivers.h"
 #include "core/geometry/measure.h"
 #include "core/geometry/shapes.h"
-#include "core/structure/bonds.h"
-#include "core/structure/parts.h"
-#include "core/structure/pieces.h"
+#include "core/matter/parts/bonds.h"
+#include "core/matter/parts/parts.h"
+#include "core/matter/parts/pieces.h"
 #include "rubble/maths.h"
 
 enum { CUT_NS = 900, JOIN_TEST_NS = 150 };

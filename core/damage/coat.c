@@ -1,7 +1,7 @@
 /// The coat of a layered part: where it is, and how it comes off.
 #include "core/damage/layers.h"
 #include "core/geometry/measure.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 
 const char *const rbl_axis_names[] = {"none", "x", "y", "z", NULL};
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/geometry/measure.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 #include "rubble/maths.h"
 
 /// Metres along the three axes of the pattern's frame.

@@ -1,7 +1,7 @@
 /// Fitting a crack pattern to a part.
 #pragma once
 
-#include "core/structure/structure.h"
+#include "core/matter/parts/structure.h"
 #include "rubble/pattern.h"
 
 /// The range of cells that a part has, unless it breaks whole.

@@ -1,7 +1,7 @@
 #include "core/damage/crossings.h"
 
-#include "core/physics/ground.h"
-#include "core/voxel/probe.h"
+#include "core/dynamics/ground.h"
+#include "core/matter/voxels/probe.h"
 
 enum { RAY_NS = 500, SCREEN_NS = 120, SAMPLE_NS = 20, MOST_GROUND_SAMPLES = 1000 };
 

@@ -1,7 +1,7 @@
 #include "core/damage/damage.h"
 
 #include "core/damage/layers.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 
 enum { STRIKE_NS = 250 };
 

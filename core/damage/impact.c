@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/damage/damage.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 
 enum { IMPACT_NS = 200 };
 

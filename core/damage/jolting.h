@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/damage/damage.h"
-#include "core/structure/jolts.h"
+#include "core/systems/fasteners/jolts.h"
 
 /// Parts the joints that the strikes are too much for, before they are dealt.
 void rbl_damage_jolt_joints(rbl_damage *damage, rbl_jolter *jolter);

@@ -3,7 +3,7 @@
 #include "core/base/check.h"
 #include "core/damage/rebar.h"
 #include "core/damage/slivers.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 
 const char *const rbl_wall_stage_names[] = {"intact", "marked", "breached", "broken", NULL};
 

@@ -3,7 +3,7 @@
 #include "core/base/hash.h"
 #include "core/damage/slivers.h"
 #include "core/geometry/measure.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 #include "rubble/maths.h"
 
 enum { MOST_POLYGONS = 3 };

@@ -5,12 +5,12 @@
 #include "core/geometry/measure.h"
 #include "core/geometry/shapes.h"
 #include "core/geometry/touch.h"
-#include "core/structure/bodies.h"
-#include "core/structure/bonds.h"
-#include "core/structure/parts.h"
-#include "core/structure/pieces.h"
-#include "core/structure/slots.h"
-#include "core/structure/support.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/bonds.h"
+#include "core/matter/parts/parts.h"
+#include "core/matter/parts/pieces.h"
+#include "core/matter/parts/slots.h"
+#include "core/matter/parts/support.h"
 #include "rubble/maths.h"
 
 /// Of the bars that run one way, one blow uncovers no more than this many in one part.

@@ -2,7 +2,7 @@
 /// layered, and its pieces share that.
 #pragma once
 
-#include "core/structure/structure.h"
+#include "core/matter/parts/structure.h"
 #include "rubble/blows.h"
 
 /// Hit points that blows have worn from a layered part: `peak` (1 - (d / radius)^2) at d from `center`.

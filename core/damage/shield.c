@@ -4,7 +4,7 @@
 
 #include "core/damage/crossings.h"
 #include "core/geometry/measure.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 
 enum { SCREEN_NS = 900, CUBE_FACES = 6, COARSEST_MAP = 8, FINEST_MAP = 64 };
 

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "core/damage/wave.h"
-#include "core/structure/structure.h"
-#include "core/voxel/grid.h"
+#include "core/matter/parts/structure.h"
+#include "core/matter/voxels/grid.h"
 
 typedef struct {
     uint32_t part;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "core/damage/fracture.h"
-#include "core/sprite/faces.h"
+#include "core/matter/sprites/faces.h"
 
 typedef struct {
     rbl_segment segment;

@@ -3,7 +3,7 @@
 #include "core/geometry/divide.h"
 #include "core/geometry/measure.h"
 #include "core/geometry/touch.h"
-#include "core/structure/bonds.h"
+#include "core/matter/parts/bonds.h"
 
 enum { TOUCH_NS = 400 };
 

@@ -2,8 +2,8 @@
 
 #include "core/damage/layers.h"
 #include "core/geometry/measure.h"
-#include "core/structure/bodies.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/parts.h"
 #include "rubble/maths.h"
 
 /// Of the sine between a blow's direction and a face's normal.

@@ -3,7 +3,7 @@
 #include "core/damage/layers.h"
 #include "core/damage/surface.h"
 #include "core/geometry/measure.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 #include "rubble/maths.h"
 
 enum { SWING_NS = 2000 };

@@ -1,6 +1,6 @@
 #include "core/base/check.h"
-#include "core/structure/bodies.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/parts.h"
 #include "core/world/world.h"
 
 /// m/s that one push may add to a body.

@@ -2,8 +2,8 @@
 #include "core/base/check.h"
 #include "core/damage/bullet.h"
 #include "core/damage/swing.h"
+#include "core/dynamics/ground_ray.h"
 #include "core/geometry/measure.h"
-#include "core/physics/ground_ray.h"
 #include "core/world/world.h"
 
 enum { LOOK_NS = 800 };

@@ -1,5 +1,5 @@
 /// The calls of rubble/build.h: their checks and defaults.
-#include "core/structure/build.h"
+#include "core/matter/parts/build.h"
 
 #include "core/base/check.h"
 #include "core/geometry/measure.h"

@@ -1,8 +1,8 @@
 /// Filling parts, and the calls of rubble/fluids.h.
 #include "core/material/fluids.h"
 
-#include "core/fluid/cavity.h"
 #include "core/material/explosive.h"
+#include "core/systems/fluids/cavity.h"
 #include "core/world/blasts.h"
 
 bool rbl_world_check_filling(rbl_world *world, const rbl_part_def *def, const rbl_polytope *shape,

@@ -1,5 +1,5 @@
 /// What lights a fuse or opens a container, and what happens when a fuse has burnt down.
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 #include "core/world/blasts.h"
 
 /// By convention.

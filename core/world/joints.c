@@ -1,5 +1,5 @@
 /// The actions of rubble/joint.h.
-#include "core/structure/joints.h"
+#include "core/matter/parts/joints.h"
 
 #include "core/base/check.h"
 #include "core/world/world.h"

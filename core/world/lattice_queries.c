@@ -1,5 +1,5 @@
 /// What lattices answer about themselves.
-#include "core/lattice/lattices.h"
+#include "core/matter/lattices/lattices.h"
 #include "core/world/world.h"
 
 uint32_t rbl_world_lattice_count(const rbl_world *world) {

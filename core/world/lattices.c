@@ -1,5 +1,5 @@
 /// Building lattices and acting on them.
-#include "core/lattice/lattices.h"
+#include "core/matter/lattices/lattices.h"
 
 #include "core/base/check.h"
 #include "core/world/world.h"

@@ -1,4 +1,4 @@
-#include "core/structure/bonds.h"
+#include "core/matter/parts/bonds.h"
 #include "core/world/world.h"
 
 uint32_t rbl_world_neighbours(const rbl_world *world, rbl_part_id id, rbl_part_id *found, uint32_t capacity) {

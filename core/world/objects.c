@@ -1,8 +1,8 @@
 /// The calls of rubble/objects.h.
-#include "core/structure/objects.h"
+#include "core/matter/parts/objects.h"
 
 #include "core/base/check.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 #include "core/world/build.h"
 #include "core/world/wipe.h"
 

@@ -1,9 +1,9 @@
 #include "core/base/check.h"
-#include "core/physics/ground.h"
-#include "core/structure/bodies.h"
-#include "core/structure/bonds.h"
-#include "core/structure/joints.h"
-#include "core/structure/parts.h"
+#include "core/dynamics/ground.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/bonds.h"
+#include "core/matter/parts/joints.h"
+#include "core/matter/parts/parts.h"
 #include "core/world/world.h"
 
 uint32_t rbl_world_part_count(const rbl_world *world) { return world->structure.parts.count - 1; }

@@ -3,8 +3,8 @@
 #include "core/base/hash.h"
 #include "core/geometry/measure.h"
 #include "core/geometry/skin.h"
-#include "core/sprite/faces.h"
-#include "core/structure/build.h"
+#include "core/matter/parts/build.h"
+#include "core/matter/sprites/faces.h"
 #include "core/world/build.h"
 #include "core/world/world.h"
 

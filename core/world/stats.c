@@ -1,8 +1,8 @@
 /// Summaries of a whole world: its counts and its hashes.
 #include "core/base/hash.h"
-#include "core/lattice/lattices.h"
-#include "core/structure/bodies.h"
-#include "core/structure/bonds.h"
+#include "core/matter/lattices/lattices.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/bonds.h"
 #include "core/world/world.h"
 
 #define STAT(field) .name = #field, .offset = offsetof(rbl_stats, field)

@@ -1,8 +1,8 @@
 #include "core/damage/jolting.h"
 #include "core/damage/layers.h"
-#include "core/structure/bodies.h"
-#include "core/structure/parts.h"
-#include "core/structure/support.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/parts.h"
+#include "core/matter/parts/support.h"
 #include "core/world/blasts.h"
 #include "core/world/world.h"
 

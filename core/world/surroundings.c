@@ -1,5 +1,5 @@
 /// The world, as the two solvers see it. A part's key is its index, and voxels are scenery.
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
 #include "core/world/voxels.h"
 
 typedef struct {
@@ -41,20 +41,21 @@ static rbl_obstacle get_attached(const void *context, uint32_t key) {
     const rbl_part *part = rbl_part_at(&world->structure, key);
     return (rbl_obstacle){.shape = part->shape,
                           .pose = rbl_part_pose(&world->structure, part),
-                          .finish = rbl_material_finish(part->traits.material)};
+                          .material = rbl_contact_material_of(part->traits.material)};
 }
 
 static rbl_obstacle get_any(const void *context, uint32_t key) {
     const rbl_world *world = context;
     if (key >= RBL_FIRST_SCENERY) {
         rbl_obstacle box = rbl_scenery_get(&world->voxels->scenery[RBL_FOR_DEBRIS], key);
-        box.finish = RBL_DEBRIS_FINISH;
+        box.material = RBL_DEBRIS_CONTACT_MATERIAL;
         return box;
     }
     const rbl_structure *structure = &world->structure;
     const rbl_part *part = rbl_part_at(structure, key);
-    rbl_obstacle obstacle = {
-        .shape = part->shape, .pose = rbl_part_pose(structure, part), .finish = RBL_DEBRIS_FINISH};
+    rbl_obstacle obstacle = {.shape = part->shape,
+                             .pose = rbl_part_pose(structure, part),
+                             .material = RBL_DEBRIS_CONTACT_MATERIAL};
     if (part->piece) {
         rbl_body_state body =
             rbl_physics_body(structure->physics, rbl_physics_body_of(structure->physics, part->piece));

@@ -1,6 +1,6 @@
 #include "core/damage/cracks.h"
-#include "core/effects/flinch.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/parts.h"
+#include "core/show/flinch.h"
 #include "core/world/world.h"
 
 /// A part starts to show cracks at this utilisation, and at its limit shows those of so much damage.

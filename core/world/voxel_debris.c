@@ -1,10 +1,10 @@
 /// What is left of voxels: particles, the chunks of a crater, and rubble that stays.
 #include "core/geometry/measure.h"
 #include "core/geometry/shapes.h"
-#include "core/structure/bodies.h"
-#include "core/structure/bonds.h"
-#include "core/structure/build.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/bonds.h"
+#include "core/matter/parts/build.h"
+#include "core/matter/parts/parts.h"
 #include "core/world/voxels.h"
 #include "rubble/maths.h"
 

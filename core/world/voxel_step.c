@@ -1,7 +1,7 @@
 /// The voxels' share of a step: fillings are checked, fragments fall and land, and the solvers learn of
 /// edits.
-#include "core/structure/bodies.h"
-#include "core/structure/parts.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/parts.h"
 #include "core/world/voxels.h"
 
 /// The particles of a landing fly at this share of its speed, within these m/s.

@@ -1,9 +1,9 @@
 /// The voxels of a world, and what the files that serve rubble/voxels.h share.
 #pragma once
 
-#include "core/voxel/fall.h"
-#include "core/voxel/mesh.h"
-#include "core/voxel/scenery.h"
+#include "core/matter/voxels/fall.h"
+#include "core/matter/voxels/mesh.h"
+#include "core/matter/voxels/scenery.h"
 #include "core/world/world.h"
 
 typedef struct rbl_voxels {

@@ -51,7 +51,7 @@ static rbl_physics_def bodies_def(const rbl_world *world) {
     return (rbl_physics_def){
         .surroundings = rbl_surroundings_of_bodies(world),
         .ground = &rules->ground,
-        .ground_finish = rbl_material_finish(rbl_world_material(world, rules->ground.material)),
+        .ground_material = rbl_contact_material_of(rbl_world_material(world, rules->ground.material)),
         .gravity = rules->gravity,
         .bounce_speed = BOUNCE_SPEED,
         .impact_speed = RBL_HARD_LANDING,

@@ -1,7 +1,7 @@
 #include "core/damage/ballistics.h"
 
-#include "core/physics/ground.h"
-#include "core/physics/ground_ray.h"
+#include "core/dynamics/ground.h"
+#include "core/dynamics/ground_ray.h"
 #include "tests/support/worlds.h"
 
 static const rbl_projectile PISTOL = {0.009f, 0.008f};

@@ -1,0 +1,218 @@
+// Making, changing and removing bodies between steps.
+#include "core/dynamics/stages.h"
+
+/// Faster than these, one step would cross the world or lose all track of the angle.
+static const double MOST_SPEED = 1e5, MOST_SPIN = 1e4; // m/s and radians a second.
+
+static const float PLOUGH_SECONDS = 0.4f;
+
+uint32_t rbl_add_piece_record(rbl_physics *physics) {
+    uint32_t id = rbl_take_index(&physics->free_pieces, physics->pieces.count);
+    if (id == physics->pieces.count) {
+        rbl_set_count(physics->heap, &physics->pieces, id + 1);
+        rbl_set_count(physics->heap, &physics->sweeps, id + 1);
+        rbl_set_count(physics->heap, &physics->ranges, id + 1);
+    }
+    physics->pieces.items[id] = (rbl_piece){0};
+    physics->sweeps.items[id] = (rbl_sweep){0};
+    physics->ranges.items[id] = (rbl_range){.searched = RBL_BOUNDS_EMPTY};
+    return id;
+}
+
+void rbl_drop_piece_record(rbl_physics *physics, uint32_t piece) {
+    rbl_drop_pairs(physics, piece);
+    rbl_free(physics->heap, physics->pieces.items[piece].collider);
+    physics->pieces.items[piece] = (rbl_piece){0};
+    physics->ranges.items[piece].roaming = false;
+    rbl_push(physics->heap, &physics->free_pieces, piece);
+}
+
+static rbl_vec3 limited(rbl_vec3 v, double most) {
+    double length = sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
+    if (length <= most) return v;
+    return isfinite(length) ? rbl_scale(v, (float)(most / length)) : rbl_vec(0, 0, 0);
+}
+
+static rbl_motion limited_motion(rbl_motion motion) {
+    return (rbl_motion){limited(motion.velocity, MOST_SPEED), limited(motion.spin, MOST_SPIN)};
+}
+
+/// Wakes a body that is being changed, and has its sweeps worked out again before the next step.
+static rbl_body *change_body(rbl_physics *physics, rbl_body_id id) {
+    rbl_body *body = &physics->bodies.items[id];
+    rbl_wake(physics, id);
+    body->repose.watches = 0;
+    body->haunt.range = RBL_FAR;
+    body->napped = false;
+    if (!body->changed) rbl_push(physics->heap, &physics->changed, id);
+    body->changed = true;
+    return body;
+}
+
+static void weigh_piece(rbl_body *body, const rbl_piece *piece, float sign) {
+    rbl_moments_add(&body->moments, &piece->collider->mass, piece->local, sign * piece->density);
+}
+
+static void attach_piece(rbl_physics *physics, rbl_body_id id, uint32_t index) {
+    rbl_body *body = &physics->bodies.items[id];
+    rbl_piece *piece = &physics->pieces.items[index];
+    piece->body = id;
+    piece->previous = 0;
+    piece->next = body->first_piece;
+    if (piece->next) physics->pieces.items[piece->next].previous = index;
+    body->first_piece = index;
+    if (body->piece_count++ == 0) body->moments = (rbl_moments){.origin = piece->local.position};
+    weigh_piece(body, piece, 1);
+    physics->sweeps.items[index].slot = body->slot;
+}
+
+static void detach_piece(rbl_physics *physics, const rbl_piece *piece) {
+    rbl_body *body = &physics->bodies.items[piece->body];
+    *(piece->previous ? &physics->pieces.items[piece->previous].next : &body->first_piece) = piece->next;
+    if (piece->next) physics->pieces.items[piece->next].previous = piece->previous;
+    body->piece_count--;
+    weigh_piece(body, piece, -1);
+}
+
+/// Takes up a change of pieces. The frame, and the velocity of each point of it, stay as they were.
+static void update_mass(rbl_physics *physics, rbl_body *body) {
+    if (body->moments.mass < 0.5 * body->summed_mass) {
+        // What is left could be lost in the rounding of what has gone.
+        body->moments = (rbl_moments){.origin = physics->pieces.items[body->first_piece].local.position};
+        for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next)
+            weigh_piece(body, &physics->pieces.items[i], 1);
+        body->summed_mass = 0;
+    }
+    if (body->moments.mass > body->summed_mass) body->summed_mass = body->moments.mass;
+
+    rbl_vec3 center = rbl_moments_center(&body->moments);
+    rbl_vec3 old_arm = rbl_rotate(body->rotation, body->local_center),
+             arm = rbl_rotate(body->rotation, center);
+    body->center = rbl_point_add(rbl_point_add(body->center, rbl_negate(old_arm)), arm);
+    body->motion.velocity = rbl_velocity_at(body->motion, rbl_sub(arm, old_arm));
+    body->local_center = center;
+    body->ballast = body->mass = (float)body->moments.mass;
+    body->inertia = rbl_moments_inertia(&body->moments);
+    body->reshaped = true;
+}
+
+/// Adds a body with no pieces yet, awake.
+static rbl_body_id add_empty_body(rbl_physics *physics, rbl_body body) {
+    rbl_body_id id = rbl_take_index(&physics->free_bodies, physics->bodies.count);
+    if (id == physics->bodies.count) rbl_set_count(physics->heap, &physics->bodies, id + 1);
+    physics->bodies.items[id] = body;
+    change_body(physics, id);
+    return id;
+}
+
+rbl_body_id rbl_physics_add_body(rbl_physics *physics, const rbl_body_def *def, rbl_piece_id *ids) {
+    if (rbl_physics_body_count(physics) == 0) rbl_forget_obstacles(physics);
+    rbl_body_id id = add_empty_body(physics, (rbl_body){.center = rbl_point_from(def->pose.position),
+                                                        .rotation = def->pose.rotation,
+                                                        .falling = true});
+    rbl_physics_add_pieces(physics, id, def->pieces, def->piece_count, ids);
+    physics->bodies.items[id].motion = limited_motion(def->motion);
+    return id;
+}
+
+void rbl_physics_add_pieces(rbl_physics *physics, rbl_body_id body, const rbl_piece_def *pieces,
+                            uint32_t count, rbl_piece_id *ids) {
+    rbl_body *owner = change_body(physics, body);
+    for (uint32_t i = 0; i < count; i++) {
+        const rbl_piece_def *def = &pieces[i];
+        ids[i] = rbl_add_piece_record(physics);
+        physics->pieces.items[ids[i]] = (rbl_piece){
+            .collider = def->collider,
+            .material = def->material,
+            .drift = RBL_FAR,
+            .local = {rbl_pose_apply(def->pose, def->collider->mass.center), def->pose.rotation},
+            .density = def->density,
+            .user = def->user,
+        };
+        attach_piece(physics, body, ids[i]);
+    }
+    update_mass(physics, owner);
+    for (uint32_t i = 0; i < count; i++) {
+        rbl_piece *piece = &physics->pieces.items[ids[i]];
+        rbl_place_piece(owner, piece);
+        physics->sweeps.items[ids[i]].box = rbl_piece_bounds(physics, piece);
+        rbl_wide_insert(&physics->tree, physics->heap, ids[i], physics->sweeps.items[ids[i]].box);
+        rbl_roam(physics, ids[i]);
+    }
+}
+
+void rbl_physics_remove_piece(rbl_physics *physics, rbl_piece_id piece) {
+    rbl_body_id id = physics->pieces.items[piece].body;
+    rbl_body *body = change_body(physics, id);
+    rbl_wake_neighbours(physics, piece);
+    detach_piece(physics, &physics->pieces.items[piece]);
+    rbl_wide_remove(&physics->tree, piece);
+    rbl_drop_piece_record(physics, piece);
+    if (body->piece_count > 0) {
+        update_mass(physics, body);
+        return;
+    }
+    rbl_leave_awake(physics, body);
+    *body = (rbl_body){0};
+    rbl_push(physics->heap, &physics->free_bodies, id);
+}
+
+void rbl_physics_set_density(rbl_physics *physics, rbl_piece_id piece, float density) {
+    rbl_piece *changed = &physics->pieces.items[piece];
+    rbl_body *body = change_body(physics, changed->body);
+    weigh_piece(body, changed, -1);
+    changed->density = density;
+    weigh_piece(body, changed, 1);
+    update_mass(physics, body);
+}
+
+rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, uint32_t count) {
+    rbl_body_id from = physics->pieces.items[pieces[0]].body;
+    const rbl_body *whole = change_body(physics, from);
+    rbl_body_id id = add_empty_body(physics, (rbl_body){.center = whole->center,
+                                                        .rotation = whole->rotation,
+                                                        .motion = whole->motion,
+                                                        .local_center = whole->local_center,
+                                                        .falling = whole->falling,
+                                                        .set_on = whole->set_on,
+                                                        .ploughs_until = whole->ploughs_until});
+    for (uint32_t i = 0; i < count; i++) {
+        rbl_wake_neighbours(physics, pieces[i]);
+        detach_piece(physics, &physics->pieces.items[pieces[i]]);
+        attach_piece(physics, id, pieces[i]);
+        // It is searched as if new, since it now has pairs with the pieces that it left.
+        rbl_drop_pairs(physics, pieces[i]);
+        physics->ranges.items[pieces[i]].searched = RBL_BOUNDS_EMPTY;
+        rbl_roam(physics, pieces[i]);
+    }
+    update_mass(physics, &physics->bodies.items[from]);
+    update_mass(physics, &physics->bodies.items[id]);
+    return id;
+}
+
+void rbl_physics_push(rbl_physics *physics, rbl_body_id body, rbl_vec3 impulse, rbl_vec3 point) {
+    const rbl_body *pushed = &physics->bodies.items[body];
+    rbl_quat axes = rbl_quat_mul(pushed->rotation, pushed->inertia.axes);
+    impulse = limited(impulse, MOST_SPEED * pushed->mass);
+    rbl_vec3 moments = pushed->inertia.moments;
+    rbl_vec3 turn =
+        rbl_unrotate(axes, rbl_cross(rbl_point_sub(rbl_point_from(point), pushed->center), impulse));
+    rbl_vec3 spin = rbl_rotate(axes, rbl_vec(turn.x / moments.x, turn.y / moments.y, turn.z / moments.z));
+    rbl_motion motion = {rbl_add_scaled(pushed->motion.velocity, impulse, 1 / pushed->mass),
+                         rbl_add(pushed->motion.spin, spin)};
+    rbl_physics_set_motion(physics, body, motion);
+}
+
+void rbl_physics_set_motion(rbl_physics *physics, rbl_body_id body, rbl_motion motion) {
+    rbl_body *moved = change_body(physics, body);
+    moved->motion = limited_motion(motion);
+    moved->ballast = rbl_load_ballast(physics, moved);
+    moved->set_on = physics->step;
+}
+
+void rbl_physics_plough_on(rbl_physics *physics, rbl_body_id body, rbl_motion motion) {
+    rbl_physics_set_motion(physics, body, motion);
+    if (physics->step == 0) return;
+    physics->ploughs_until = physics->step + (uint32_t)(PLOUGH_SECONDS / physics->seconds);
+    physics->bodies.items[body].ploughs_until = physics->ploughs_until;
+}

@@ -1,0 +1,2 @@
+#define RBL_KERNELS rbl_kernels_portable
+#include "core/dynamics/kernels/table.h"

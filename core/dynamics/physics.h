@@ -1,0 +1,209 @@
+/// Rigid bodies made of convex pieces. A world has two instances: one for loose parts, one for debris.
+///
+/// Results depend only on the calls that change it and their order: not on threads, on the instruction set
+/// or on queries. Ids count from 1, and are reused.
+#pragma once
+
+#include "core/base/jobs.h"
+#include "core/geometry/tree.h"
+#include "rubble/polytope.h"
+#include "rubble/world.h"
+
+typedef struct rbl_physics rbl_physics;
+typedef uint32_t rbl_body_id;
+typedef uint32_t rbl_piece_id;
+
+typedef struct {
+    float friction;    ///< Two combine as sqrt(a b).
+    float restitution; ///< Two combine as the larger.
+} rbl_contact_material;
+
+/// A convex piece that bodies bump into and never move.
+typedef struct {
+    const rbl_polytope *shape;
+    rbl_pose pose;
+    rbl_contact_material material;
+    rbl_vec3 velocity; ///< Of the point `pose.position`.
+    rbl_vec3 spin;
+} rbl_obstacle;
+
+/// Keys count up from 0, and those of scenery from here. Scenery is reported as the ground is: it bears no
+/// loads, and an impact on it is RBL_STRUCK_GROUND.
+#define RBL_FIRST_SCENERY 0x80000000u
+
+/// All that the solver knows of the rest of the world. `find` and `get` only read, and may be called from
+/// jobs.
+typedef struct {
+    const void *context;
+    /// Visits the key of each obstacle that may reach into `bounds`.
+    void (*find)(const void *context, rbl_bounds bounds, rbl_item_visitor *visit, void *visitor);
+    rbl_obstacle (*get)(const void *context, uint32_t key);
+    /// May be NULL. Is told, outside jobs, of each box that a piece is about to search.
+    void (*approach)(const void *context, rbl_bounds bounds);
+} rbl_surroundings;
+
+typedef struct {
+    rbl_surroundings surroundings;
+    const rbl_ground_def *ground; ///< Must outlive its use here.
+    rbl_contact_material ground_material;
+    float gravity;       ///< m/s2 downward.
+    float bounce_speed;  ///< m/s of approach, below which nothing bounces.
+    float impact_speed;  ///< m/s of approach, above which a contact is reported as an impact.
+    bool bodies_collide; ///< With each other. They always do with the ground and obstacles.
+    bool use_avx2;
+} rbl_physics_def;
+
+/// Its memory goes with the heap.
+rbl_physics *rbl_physics_create(rbl_heap *heap, rbl_jobs *jobs, const rbl_physics_def *def);
+
+/// Only before the first step. Bodies already added stay.
+void rbl_physics_configure(rbl_physics *physics, const rbl_physics_def *def);
+
+void rbl_physics_step(rbl_physics *physics, float seconds);
+
+// Bodies
+
+/// A polytope and its mass, laid out for collision tests. One block of the heap that stands alone.
+typedef struct rbl_collider rbl_collider;
+
+rbl_collider *rbl_collider_create(rbl_heap *heap, const rbl_polytope *shape);
+
+typedef struct {
+    rbl_collider *collider; ///< Passes to the solver, which frees it with the piece.
+    rbl_pose pose;          ///< In the body's frame.
+    float density;
+    rbl_contact_material material;
+    uint32_t user; ///< How queries and impacts name the piece.
+} rbl_piece_def;
+
+typedef struct {
+    rbl_vec3 velocity; ///< Of the centre of mass.
+    rbl_vec3 spin;     ///< Radians a second, in world space.
+} rbl_motion;
+
+typedef struct {
+    rbl_pose pose; ///< Of the body's frame, which need not be at its centre of mass.
+    rbl_motion motion;
+    const rbl_piece_def *pieces;
+    uint32_t piece_count; ///< 1 or more.
+} rbl_body_def;
+
+/// Adds a body, awake, and writes each piece's id to `ids`.
+rbl_body_id rbl_physics_add_body(rbl_physics *physics, const rbl_body_def *def, rbl_piece_id *ids);
+
+/// These three keep the body's frame, and the velocity of every point of it. They cost in proportion to the
+/// pieces named, and wake the body and what rested on those pieces. A body goes with its last piece.
+void rbl_physics_add_pieces(rbl_physics *physics, rbl_body_id body, const rbl_piece_def *pieces,
+                            uint32_t count, rbl_piece_id *ids);
+void rbl_physics_remove_piece(rbl_physics *physics, rbl_piece_id piece);
+
+/// Wakes the body, and keeps the velocity of every point of it.
+void rbl_physics_set_density(rbl_physics *physics, rbl_piece_id piece, float density);
+
+/// Moves some, not all, of one body's pieces to a new body. They keep their ids.
+rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, uint32_t count);
+
+/// These two wake the body.
+void rbl_physics_push(rbl_physics *physics, rbl_body_id body, rbl_vec3 impulse, rbl_vec3 point);
+void rbl_physics_set_motion(rbl_physics *physics, rbl_body_id body, rbl_motion motion);
+
+/// Sets the motion of a body that has broken through what stopped it. Its landing is not over: for a moment,
+/// what stops it at less than `impact_speed` is reported as an impact too.
+void rbl_physics_plough_on(rbl_physics *physics, rbl_body_id body, rbl_motion motion);
+
+// Changes in the surroundings, each to be told before the next step. `bounds` hold the obstacle. While
+// there are no bodies, only removals need be told.
+
+void rbl_physics_obstacle_added(rbl_physics *physics, uint32_t key, rbl_bounds bounds);
+void rbl_physics_obstacle_moved(rbl_physics *physics, uint32_t key, rbl_bounds bounds);
+
+/// Wakes what touched it. Harmless for a key that the solver never met; the key may be added again.
+void rbl_physics_obstacle_removed(rbl_physics *physics, uint32_t key);
+
+// Queries. They only read, so jobs may call them.
+
+typedef struct {
+    rbl_pose pose;
+    rbl_vec3 center; ///< Of mass, in world space.
+    rbl_motion motion;
+    float mass;
+    bool asleep;
+} rbl_body_state;
+
+rbl_body_state rbl_physics_body(const rbl_physics *physics, rbl_body_id body);
+rbl_body_id rbl_physics_body_of(const rbl_physics *physics, rbl_piece_id piece);
+
+/// These four visit the `user` of pieces: those of a body, those that moved in the last step, and those that
+/// may meet a box or a ray. See rbl_tree_cast for `reach`.
+void rbl_physics_visit_body(const rbl_physics *physics, rbl_body_id body, rbl_item_visitor *visit,
+                            void *context);
+void rbl_physics_visit_moved(const rbl_physics *physics, rbl_item_visitor *visit, void *context);
+void rbl_physics_overlap(const rbl_physics *physics, rbl_bounds bounds, rbl_item_visitor *visit,
+                         void *context);
+float rbl_physics_cast(const rbl_physics *physics, rbl_vec3 from, rbl_vec3 direction, float reach,
+                       rbl_ray_visitor *visit, void *context);
+
+/// These take constant time, or time in proportion to the bodies awake.
+uint32_t rbl_physics_body_count(const rbl_physics *physics);
+uint32_t rbl_physics_awake_count(const rbl_physics *physics);
+
+/// Of pieces that are near enough to be watched. Removing a piece takes time in proportion to its own.
+uint32_t rbl_physics_pair_count(const rbl_physics *physics);
+double rbl_physics_kinetic_energy(const rbl_physics *physics);
+
+// What bodies press on obstacles
+
+/// What one contact does to an obstacle, in world space. It is the force with which the last step ended, so
+/// it is a steady load only at rest: the blow of a landing is reported as an impact.
+typedef struct {
+    uint32_t piece;  ///< The `user` of the piece that presses.
+    rbl_vec3 point;  ///< The centre of pressure.
+    rbl_vec3 force;  ///< Newtons on the obstacle, friction included.
+    rbl_vec3 torque; ///< Newton metres on the obstacle, about `point`.
+    bool asleep;     ///< The piece's body. A sleeper goes on pressing as it did when it fell asleep.
+} rbl_load;
+
+typedef void rbl_load_visitor(void *context, const rbl_load *load);
+
+/// Visits each load on the obstacle with this key. One that the solver never met has none.
+void rbl_physics_visit_loads(const rbl_physics *physics, uint32_t obstacle, rbl_load_visitor *visit,
+                             void *context);
+
+/// The same for a body's piece, whatever presses on it: the forces and torques are on this piece, and `piece`
+/// is its own `user`.
+void rbl_physics_visit_contacts(const rbl_physics *physics, rbl_piece_id piece, rbl_load_visitor *visit,
+                                void *context);
+
+/// Visits, once each, the keys of the obstacles whose loads may have changed in the last step or just before
+/// it: a body that was awake touched them, left them or was removed. It costs nothing while all bodies sleep.
+void rbl_physics_visit_loaded(const rbl_physics *physics, rbl_item_visitor *visit, void *context);
+
+// What the last step found
+
+typedef enum { RBL_STRUCK_GROUND, RBL_STRUCK_OBSTACLE, RBL_STRUCK_PIECE } rbl_struck;
+
+/// A piece met something faster than `impact_speed`, or while its body was ploughing on, and was stopped by
+/// it.
+typedef struct {
+    uint32_t piece; ///< Its `user`.
+    rbl_struck struck;
+    uint32_t other; ///< The obstacle's key, or the other piece's `user`.
+    rbl_vec3 point;
+    rbl_vec3 normal; ///< From the other toward the piece.
+    float speed;     ///< Of approach, at its full value before the contact slowed it.
+    /// Joules: half the normal impulse that this contact gave, times `speed`. So contacts that stop one
+    /// body together share its energy.
+    float energy;
+    rbl_motion before[2]; ///< Of the piece's body and the other's, before they met.
+} rbl_impact;
+
+/// Valid until the next step, whatever else changes.
+typedef struct {
+    const rbl_impact *impacts;
+    uint32_t impact_count;
+    const rbl_body_id *escaped; ///< Bodies whose centres are past RBL_WORLD_REACH. The caller removes them.
+    uint32_t escaped_count;
+    uint64_t work_ns; ///< Operations counted, each weighted by its nominal nanoseconds.
+} rbl_physics_report;
+
+rbl_physics_report rbl_physics_last_step(const rbl_physics *physics);

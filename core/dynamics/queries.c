@@ -1,0 +1,84 @@
+#include "core/dynamics/kernels.h"
+
+rbl_body_state rbl_physics_body(const rbl_physics *physics, rbl_body_id body) {
+    const rbl_body *b = &physics->bodies.items[body];
+    rbl_point origin = rbl_point_add(b->center, rbl_negate(rbl_rotate(b->rotation, b->local_center)));
+    return (rbl_body_state){
+        {rbl_point_round(origin), b->rotation}, rbl_point_round(b->center), b->motion, b->mass, b->slot == 0};
+}
+
+rbl_body_id rbl_physics_body_of(const rbl_physics *physics, rbl_piece_id piece) {
+    return physics->pieces.items[piece].body;
+}
+
+/// Visits the pieces of a body that have moved on a step from `since` on, which 0 makes all of them.
+static void visit_pieces(const rbl_physics *physics, rbl_body_id body, uint32_t since,
+                         rbl_item_visitor *visit, void *context) {
+    for (uint32_t i = physics->bodies.items[body].first_piece; i; i = physics->pieces.items[i].next)
+        if (physics->pieces.items[i].moved_on >= since) visit(context, physics->pieces.items[i].user);
+}
+
+void rbl_physics_visit_body(const rbl_physics *physics, rbl_body_id body, rbl_item_visitor *visit,
+                            void *context) {
+    visit_pieces(physics, body, 0, visit, context);
+}
+
+void rbl_physics_visit_moved(const rbl_physics *physics, rbl_item_visitor *visit, void *context) {
+    if (physics->step == 0) return;
+    for (uint32_t slot = 1; slot < physics->awake.count; slot++)
+        visit_pieces(physics, physics->awake.items[slot], physics->call_began, visit, context);
+    for (uint32_t i = 0; i < physics->dozed.count; i++)
+        if (!physics->bodies.items[physics->dozed.items[i]].slot)
+            visit_pieces(physics, physics->dozed.items[i], physics->call_began, visit, context);
+}
+
+/// Passes on the tree's pieces by their `user`.
+typedef struct {
+    const rbl_piece *pieces;
+    rbl_item_visitor *visit;
+    rbl_ray_visitor *visit_on_ray;
+    void *context;
+} relay;
+
+static void relay_piece(void *context, uint32_t piece) {
+    const relay *r = context;
+    r->visit(r->context, r->pieces[piece].user);
+}
+
+static float relay_piece_on_ray(void *context, uint32_t piece, float reach) {
+    const relay *r = context;
+    return r->visit_on_ray(r->context, r->pieces[piece].user, reach);
+}
+
+void rbl_physics_overlap(const rbl_physics *physics, rbl_bounds bounds, rbl_item_visitor *visit,
+                         void *context) {
+    relay r = {physics->pieces.items, .visit = visit, .context = context};
+    physics->kernels->overlap(&physics->tree, bounds, relay_piece, &r);
+}
+
+float rbl_physics_cast(const rbl_physics *physics, rbl_vec3 from, rbl_vec3 direction, float reach,
+                       rbl_ray_visitor *visit, void *context) {
+    relay r = {physics->pieces.items, .visit_on_ray = visit, .context = context};
+    return rbl_wide_cast(&physics->tree, from, direction, reach, relay_piece_on_ray, &r);
+}
+
+uint32_t rbl_physics_body_count(const rbl_physics *physics) {
+    return physics->bodies.count - 1 - physics->free_bodies.count;
+}
+
+uint32_t rbl_physics_awake_count(const rbl_physics *physics) { return physics->awake.count - 1; }
+
+uint32_t rbl_physics_pair_count(const rbl_physics *physics) {
+    return physics->pairs.count - physics->free_pairs.count;
+}
+
+double rbl_physics_kinetic_energy(const rbl_physics *physics) {
+    double energy = 0;
+    for (uint32_t slot = 1; slot < physics->awake.count; slot++) {
+        const rbl_body *body = &physics->bodies.items[physics->awake.items[slot]];
+        rbl_vec3 spin = rbl_unrotate(rbl_quat_mul(body->rotation, body->inertia.axes), body->motion.spin);
+        energy += 0.5 * body->mass * rbl_dot(body->motion.velocity, body->motion.velocity) +
+                  0.5 * rbl_dot(rbl_mul(spin, body->inertia.moments), spin);
+    }
+    return energy;
+}

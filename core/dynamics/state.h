@@ -1,0 +1,422 @@
+/// The solver's state, which the files of this folder share and nothing outside it sees.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "core/dynamics/collider.h"
+#include "core/dynamics/inertia.h"
+#include "core/dynamics/wide_tree.h"
+
+/// Pieces nearer than the margin have a contact ready in case they are knocked together. It grows from the
+/// least to the most with their speed. Metres.
+#define RBL_LEAST_MARGIN 0.005f
+#define RBL_MOST_MARGIN 0.012f
+
+/// Nearer than this is touching. Metres.
+#define RBL_TOUCHING 0.002f
+
+/// Speeds below this are taken as zero, which keeps them from decaying into slow denormal numbers.
+#define RBL_NEGLIGIBLE_SPEED 1e-12f
+
+/// A distance that no piece's size or motion comes near, and that sums safely. Metres.
+#define RBL_FAR 1e9f
+
+enum {
+    RBL_GROUND = 0, ///< The piece that stands for the ground. It and the obstacles belong to body 0.
+    RBL_MANIFOLD_POINTS = 4,
+    RBL_GROUND_MANIFOLDS = 4, ///< The most slopes of a height field that one piece can feel at once.
+};
+
+/// A place in the world. Everything else is relative to one, so precision does not fall with distance.
+typedef struct {
+    double x, y, z;
+} rbl_point;
+
+/// Where a body has been lately, for telling one that only goes back and forth.
+typedef struct {
+    rbl_point center;  ///< When it came here.
+    rbl_quat rotation; ///< Likewise.
+    float seconds;     ///< Since then.
+    float path;        ///< Metres that it has moved since, by its speed.
+    float range;       ///< The farthest that it has been seen from there.
+} rbl_haunt;
+
+/// What decides whether a body sleeps.
+typedef struct {
+    rbl_point center;  ///< When the current watch began.
+    rbl_quat rotation; ///< Likewise.
+    float last_pace;   ///< m/s, on average over the watch before.
+    uint32_t watches;  ///< Begun since it last moved much.
+    rbl_vec3 strain;   ///< Newtons by which the forces on it have changed while it slept.
+    float most_strain; ///< That it can sleep through.
+} rbl_repose;
+
+typedef struct {
+    rbl_point center; ///< Of mass.
+    rbl_quat rotation;
+    rbl_motion motion;
+    rbl_vec3 local_center;
+    float mass;
+    rbl_inertia inertia;
+    float radius; ///< About the centre of mass. Up to date while it is not `changed`.
+    uint32_t first_piece, piece_count;
+    uint32_t slot; ///< Its index in `awake`, and so in the solver's arrays. 0 while it sleeps.
+
+    float load;             ///< Newtons with which other bodies squeeze it.
+    float ballast;          ///< The mass that the contact solver takes it to have: at least its own.
+    bool falling;           ///< Nothing held it up in the last step.
+    bool changed;           ///< From outside, since its sweeps were last worked out.
+    bool reshaped;          ///< Its centre of mass has moved within it since then.
+    uint32_t stopped_on;    ///< The last step on which the guard had to stop it.
+    uint32_t set_on;        ///< The last step after which its motion was set.
+    uint32_t ploughs_until; ///< The last step on which a slow contact of it is an impact.
+    uint32_t braced_on;     ///< The last step on which its backing was looked for,
+    uint32_t braces;        ///< and how often.
+    uint32_t wedged_until;  ///< The last step on which it is to have no ballast for load.
+    uint32_t slept_on;      ///< The last step on which it fell asleep.
+    bool napped;            ///< It was woken soon after.
+    uint32_t visit;         ///< Marks it as seen in a search.
+    rbl_repose repose;
+    rbl_haunt haunt;
+
+    rbl_moments moments;
+    double summed_mass; ///< The most that `moments` has held, which bounds its rounding errors.
+} rbl_body;
+
+/// A convex piece of a body, or an obstacle that some piece has come near.
+typedef struct {
+    rbl_point center;
+    rbl_mat3 basis;
+    rbl_vec3 arm;  ///< From its body's centre of mass to its own.
+    rbl_vec3 turn; ///< Expected in the coming step, as axis times radians.
+    rbl_body_id body;
+    rbl_collider *collider; ///< NULL while the record is unused.
+    rbl_contact_material material;
+
+    rbl_bounds extent; ///< Its box about its centre, when that was last measured.
+    float drift;       ///< The most that its outline has turned since. Metres.
+
+    rbl_pose local; ///< Of its centre, in the body's frame.
+    float density;
+    uint32_t user;           ///< Or the obstacle's key.
+    uint32_t next, previous; ///< In its body.
+    uint32_t moved_on;       ///< The last step on which it moved.
+    bool roamed, surprised;  ///< In that step: it was given a new box, or ended far from where it was going.
+} rbl_piece;
+
+/// The part of a piece that each of its pairs reads on every step: one cache line.
+typedef struct {
+    rbl_vec3 travel; ///< Of its centre, expected in the coming step.
+    float swing;     ///< The most that turning will add to that, at any point of its outline.
+    rbl_vec3 moved;  ///< The same two, as they turned out in the last step. A `swung` of RBL_FAR makes its
+    float swung;     ///< pairs forget what they know.
+    rbl_bounds box;  ///< Holds it through the coming step, with room to spare.
+    uint32_t slot;   ///< Its body's, or its own while it is the solver's guest.
+    float mass;      ///< Its body's, or 0 for the ground and obstacles.
+} rbl_sweep;
+
+/// Two bodies' pieces are a pair exactly when their `searched` boxes overlap, so a search knows which of its
+/// finds are new without looking them up.
+typedef struct {
+    rbl_bounds searched;
+    uint32_t first_link; ///< Of its pairs.
+    uint32_t visit;      ///< Marks it as seen in a search.
+    bool roaming;        ///< Its box has changed since, and it is in `roamers`.
+} rbl_range;
+
+/// Two pieces whose boxes overlap. The first is a body's. A link is a pair's index times 2, plus a side.
+typedef struct {
+    uint32_t pieces[2];
+    uint32_t next[2], previous[2]; ///< Links in each piece's list. The ground keeps no list.
+    uint32_t probe;                ///< Its index in `probes`, or RBL_NONE while both sides are at rest.
+    uint32_t manifold;             ///< Or 0.
+} rbl_pair;
+
+/// A pair with a side awake, which is looked at on every step.
+typedef struct {
+    uint32_t a, b;
+    rbl_vec3 axis; ///< From b toward a.
+    /// With no manifold, they are at least this far apart along `axis`. With one, it is good until they have
+    /// shifted this much more.
+    float slack;
+    uint32_t pair, manifold;
+} rbl_probe;
+
+/// What looking at a probe found.
+enum {
+    RBL_SEEN_POINTS = 7,     ///< A mask: how many points its first manifold has.
+    RBL_SEEN_CHAIN = 8,      ///< More manifolds follow that one.
+    RBL_SEEN_PARTED = 16,    ///< Its manifold is no longer needed.
+    RBL_SEEN_GONE = 32,      ///< Nor is the pair.
+    RBL_SEEN_SLEEPER = 64,   ///< One side is asleep.
+    RBL_SEEN_LOPSIDED = 128, ///< One side is much the heavier.
+    RBL_SEEN_OBSTACLE = 256, ///< The second side is one.
+};
+
+typedef struct {
+    rbl_vec3 arm; ///< From the first body's centre of mass.
+    float gap;    ///< Metres, negative in an overlap.
+} rbl_contact_point;
+
+typedef enum { RBL_BY_NOTHING, RBL_BY_FIRST_FACE, RBL_BY_SECOND_FACE, RBL_BY_EDGES } rbl_feature_kind;
+
+/// The face or the two edges by which two pieces last met, and so most likely will again.
+typedef union {
+    uint32_t face;
+    rbl_edge edges[2];
+} rbl_features;
+
+/// Where two pieces touch, or are about to. The solver reads it four floats at a time.
+typedef struct {
+    rbl_vec3 normal; ///< Toward the first piece.
+    float friction;
+    rbl_vec3 offset; ///< Added to an arm, gives the second body's.
+    float restitution;
+
+    rbl_vec3 drag; ///< The force of friction on the first piece.
+    float twist;   ///< Its torque about the normal.
+    rbl_features features;
+
+    rbl_contact_point points[RBL_MANIFOLD_POINTS];
+    float forces[RBL_MANIFOLD_POINTS]; ///< Newtons, as the last step ended. They are kept through sleep.
+
+    uint16_t count;
+    uint16_t feature_kind; ///< An rbl_feature_kind.
+    uint32_t next;         ///< Another of the same pair, or 0.
+    uint32_t pair;
+    uint32_t struck_on; ///< The last step on which it was an impact.
+    rbl_vec3 felt;      ///< The force on the first piece that a sleeping side's `strain` has counted.
+    float slack;        ///< Its probe's, while it has none.
+} rbl_manifold;
+
+/// A manifold to be solved in this step.
+typedef struct {
+    uint32_t manifold;
+    uint32_t slots[2];
+    uint32_t rank; ///< Its place in the order of solving: by colour, then by number of points.
+} rbl_contact;
+
+/// Spin is scaled by the square root of the inertia, so that one vector both measures a contact's speed and
+/// applies its impulse.
+typedef struct {
+    rbl_vec3 linear, angular;
+    float load; ///< The sum of the normal impulses from other bodies in the last substep.
+    float unused;
+} rbl_flow;
+
+typedef struct {
+    rbl_mat3 unscale; ///< Takes scaled spin to radians a second in world space.
+    float inverse_mass;
+    float fall;    ///< m/s2 with which it is gaining speed as the step begins.
+    float gravity; ///< m/s2 that its weight gives its ballast.
+    float vigour;  ///< Twice the kinetic energy of a kilogram of its ballast, as the step begins.
+    float unused[3];
+} rbl_response;
+
+/// Up to a vector's width of contacts that share no moving body.
+typedef struct {
+    uint32_t first, count; ///< Among the sorted contacts.
+    bool one_sided;        ///< Each is against the ground or a still obstacle.
+} rbl_batch;
+
+typedef struct {
+    uint64_t taken;   ///< A bit for each of the first colours.
+    uint32_t next[2]; ///< The next free colour past those, and among the one-sided.
+} rbl_palette;
+
+/// From what speed a contact stopped its sides: under RBL_NUDGE_SPEED, under `impact_speed`, or more.
+typedef enum { RBL_JOLT_NONE, RBL_JOLT_SOFT, RBL_JOLT_HARD } rbl_jolt;
+#define RBL_NUDGE_SPEED 0.5f
+
+typedef RBL_ARRAY(uint8_t) rbl_bytes;
+
+typedef struct {
+    RBL_ARRAY(rbl_contact) contacts, sorted;
+    RBL_ARRAY(rbl_palette) palettes; ///< By slot.
+    rbl_indices guests; ///< Pieces that have a slot but are never moved: sleepers, then moving obstacles.
+    uint32_t sleeping_guests;
+    rbl_indices rank_ends;
+    RBL_ARRAY(rbl_batch) batches;
+    rbl_indices color_ends; ///< Among the batches.
+    rbl_bytes struck;       ///< By sorted contact: an rbl_jolt.
+    char *memory;           ///< Holds the arrays below, each aligned to a cache line.
+    size_t memory_bytes;
+
+    // By slot. Slot 0 stands for all that is fixed; the awake bodies follow, and then the guests.
+    rbl_flow *flows;
+    rbl_flow *unaided; ///< What `flows` would be in this substep with no contacts.
+    rbl_flow *shifts;  ///< `flows`, summed over time since the step began.
+    rbl_response *responses;
+    void *bundles;     ///< By batch. Their layout is the kernels' own.
+    void *mode_tables; ///< Room for one a batch, taken from the front so that the rest is never touched.
+    char apart[64];    ///< Keeps what jobs write off the cache lines that they read.
+    atomic_uint mode_tables_taken;
+    atomic_bool bouncing;
+    bool last_bounce;
+} rbl_solver;
+
+/// A contact between a body awake and one asleep.
+typedef struct {
+    uint32_t manifold;
+    uint32_t pieces[2];
+} rbl_border;
+
+/// What one thread found in a loop.
+typedef struct {
+    rbl_indices finds;
+    uint64_t work_ns;
+    char apart[64]; ///< Keeps threads off each other's cache lines.
+} rbl_scratch;
+
+/// Where one search left its finds: pieces, and after them obstacles' keys.
+typedef struct {
+    uint32_t worker, first, pieces, keys;
+} rbl_haul;
+
+typedef struct {
+    uint32_t piece; ///< 0 until some piece comes near it.
+    bool stirred;   ///< It is to be looked at again in the next step.
+    bool loading;   ///< It is in `loading`.
+} rbl_known_obstacle;
+
+/// Where a key is in `obstacles`. The two ranges of keys take turns.
+static inline uint32_t rbl_key_place(uint32_t key) { return key << 1 | key >> 31; }
+
+/// A point of a landing, before the landing's energy has been shared out.
+typedef struct {
+    uint64_t bodies;
+    uint32_t impact, manifold;
+} rbl_touchdown;
+
+typedef struct rbl_kernels rbl_kernels;
+
+struct rbl_physics {
+    rbl_heap *heap;
+    rbl_jobs *jobs;
+    rbl_physics_def def;
+    const rbl_kernels *kernels;
+    float ground_top; ///< The ground's greatest height.
+
+    uint32_t step;       ///< Counts from 1. A long call of rbl_physics_step takes several.
+    uint32_t call_began; ///< The first step of the last call.
+    uint32_t steps_left; ///< Of this call, with the current one.
+    float seconds;       ///< Of a step.
+    uint32_t substeps;
+    float substep_seconds;
+    float sag;              ///< Metres that gravity can add to a step's travel.
+    float watch_seconds;    ///< Since the sleep watch began.
+    bool watch_ends;        ///< With this step.
+    uint32_t ploughs_until; ///< The latest of any body's.
+    uint32_t visit;
+
+    // Item 0 of each of these is null.
+    RBL_ARRAY(rbl_body) bodies;
+    RBL_ARRAY(rbl_piece) pieces;
+    RBL_ARRAY(rbl_sweep) sweeps; ///< By piece.
+    RBL_ARRAY(rbl_range) ranges; ///< By piece.
+    RBL_ARRAY(rbl_pair) pairs;
+    RBL_ARRAY(rbl_manifold) manifolds;
+    rbl_indices awake;
+    rbl_indices free_bodies, free_pieces, free_pairs, free_manifolds;
+    atomic_uint manifolds_taken; ///< By the jobs of one loop: from the free ones, then from spare capacity.
+
+    rbl_wide_tree tree;
+    rbl_indices changed; ///< Bodies.
+    rbl_indices roamers; ///< Pieces.
+    RBL_ARRAY(rbl_haul) hauls;
+    RBL_ARRAY(rbl_probe) probes;
+    RBL_ARRAY(uint16_t) seen; ///< By probe.
+    rbl_indices gone, parted; ///< Pairs.
+
+    RBL_ARRAY(rbl_known_obstacle) obstacles; ///< By rbl_key_place.
+    rbl_indices stirred, refreshed;          ///< Keys: for the next step, and of this one.
+    rbl_indices loading, loaded;  ///< Keys whose loads have changed: since the last call, and up to its end.
+    rbl_indices moving_obstacles; ///< Pieces.
+
+    rbl_solver solver;
+    RBL_ARRAY(rbl_border) frontier;
+    rbl_indices lopsided; ///< Manifolds.
+    rbl_indices strained; ///< Sleepers whose `strain` has changed in this step.
+    rbl_indices queue;    ///< Scratch.
+    rbl_bytes outcomes;   ///< By slot.
+    rbl_scratch *scratch; ///< By worker.
+
+    rbl_indices dozed; ///< Bodies that fell asleep in the last call.
+    RBL_ARRAY(rbl_impact) impacts;
+    RBL_ARRAY(rbl_touchdown) landings;
+    rbl_indices escaped;
+    uint64_t work_ns;
+};
+
+static inline rbl_point rbl_point_add(rbl_point p, rbl_vec3 v) {
+    return (rbl_point){p.x + v.x, p.y + v.y, p.z + v.z};
+}
+
+static inline rbl_vec3 rbl_point_sub(rbl_point a, rbl_point b) {
+    return rbl_vec((float)(a.x - b.x), (float)(a.y - b.y), (float)(a.z - b.z));
+}
+
+static inline rbl_point rbl_point_from(rbl_vec3 v) { return (rbl_point){v.x, v.y, v.z}; }
+static inline rbl_vec3 rbl_point_round(rbl_point p) { return rbl_vec((float)p.x, (float)p.y, (float)p.z); }
+
+/// rbl_bounds_overlap without a branch.
+static inline bool rbl_boxes_meet(const rbl_bounds *a, const rbl_bounds *b) {
+    return (a->min.x <= b->max.x) & (b->min.x <= a->max.x) & (a->min.y <= b->max.y) & (b->min.y <= a->max.y) &
+           (a->min.z <= b->max.z) & (b->min.z <= a->max.z);
+}
+
+/// The box that `bounds` pass through on a straight path.
+static inline rbl_bounds rbl_bounds_sweep(rbl_bounds bounds, rbl_vec3 travel) {
+    return rbl_bounds_union(bounds, (rbl_bounds){rbl_add(bounds.min, travel), rbl_add(bounds.max, travel)});
+}
+
+/// Undoes a rotation matrix.
+static inline rbl_vec3 rbl_basis_unapply(const rbl_mat3 *basis, rbl_vec3 v) {
+    return rbl_vec(rbl_dot(basis->x, v), rbl_dot(basis->y, v), rbl_dot(basis->z, v));
+}
+
+static inline rbl_body *rbl_body_of_piece(const rbl_physics *physics, uint32_t piece) {
+    return &physics->bodies.items[physics->pieces.items[piece].body];
+}
+
+/// The body that is awake in a slot, or whose piece is a guest there.
+static inline rbl_body *rbl_body_in_slot(const rbl_physics *physics, uint32_t slot) {
+    if (slot < physics->awake.count) return &physics->bodies.items[physics->awake.items[slot]];
+    return rbl_body_of_piece(physics, physics->solver.guests.items[slot - physics->awake.count]);
+}
+
+/// Newtons along the normal.
+static inline float rbl_manifold_force(const rbl_manifold *m) {
+    return m->forces[0] + m->forces[1] + m->forces[2] + m->forces[3];
+}
+
+static inline float rbl_manifold_gap(const rbl_manifold *m) {
+    float gap = RBL_FAR;
+    for (uint32_t i = 0; i < m->count; i++) gap = rbl_min(gap, m->points[i].gap);
+    return gap;
+}
+
+/// The mass that a body needs to brace a heavy one: a sixteenth of that one's while it rests, and the whole
+/// of it against a landing at 2 m/s.
+static inline float rbl_bracing_mass(float heavy_mass, float speed) {
+    return heavy_mass * rbl_clamp(speed / 2, 1 / 16.0f, 1);
+}
+
+static inline bool rbl_is_worth_bracing(float bracing_mass, float ballast) {
+    return bracing_mass > 1.5f * ballast;
+}
+
+/// The velocity of the point at `arm` from the centre of mass.
+static inline rbl_vec3 rbl_velocity_at(rbl_motion motion, rbl_vec3 arm) {
+    return rbl_add(motion.velocity, rbl_cross(motion.spin, arm));
+}
+
+/// No point of the body moves faster than this.
+static inline float rbl_body_speed(const rbl_body *body) {
+    return rbl_length(body->motion.velocity) + rbl_length(body->motion.spin) * body->radius;
+}
+
+/// An unused index of an array, taken from `unused` or else from past its end.
+static inline uint32_t rbl_take_index(rbl_indices *unused, uint32_t count) {
+    return unused->count ? unused->items[--unused->count] : count;
+}

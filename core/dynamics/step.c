@@ -1,0 +1,85 @@
+#include "core/dynamics/stages.h"
+
+enum { LEAST_SUBSTEPS = 2 };
+
+/// A longer step is taken as several. Each has a little to spare, so that rounding adds no step at 60 Hz.
+static const float LONGEST_STEP_SECONDS = 1 / 59.0f;
+static const float LONGEST_SUBSTEP_SECONDS = 1 / 235.0f;
+static const float WATCH_SECONDS = 0.099f;
+
+rbl_physics *rbl_physics_create(rbl_heap *heap, rbl_jobs *jobs, const rbl_physics_def *def) {
+    rbl_physics *physics = rbl_alloc(heap, sizeof *physics);
+    physics->heap = heap;
+    physics->jobs = jobs;
+    physics->scratch = rbl_alloc(heap, rbl_jobs_threads(jobs) * sizeof *physics->scratch);
+    rbl_push(heap, &physics->bodies, (rbl_body){.rotation = RBL_QUAT_IDENTITY});
+    rbl_push(heap, &physics->pairs, (rbl_pair){0});
+    rbl_push(heap, &physics->manifolds, (rbl_manifold){0});
+    rbl_push(heap, &physics->awake, 0);
+    rbl_add_piece_record(physics);
+    physics->sweeps.items[RBL_GROUND].box = (rbl_bounds){RBL_BOUNDS_EMPTY.max, RBL_BOUNDS_EMPTY.min};
+    rbl_physics_configure(physics, def);
+    return physics;
+}
+
+void rbl_physics_configure(rbl_physics *physics, const rbl_physics_def *def) {
+    physics->def = *def;
+    physics->kernels = def->use_avx2 ? &rbl_kernels_avx2 : &rbl_kernels_portable;
+    physics->pieces.items[RBL_GROUND].material = def->ground_material;
+    const rbl_ground_def *ground = def->ground;
+    physics->ground_top = ground->heights ? -FLT_MAX : 0;
+    for (uint32_t i = 0; ground->heights && i < ground->columns * ground->rows; i++)
+        physics->ground_top = rbl_max(physics->ground_top, ground->heights[i]);
+}
+
+static void set_step_length(rbl_physics *physics, float seconds) {
+    if (seconds == physics->seconds) return;
+    physics->seconds = seconds;
+    physics->substeps = (uint32_t)rbl_max(ceilf(seconds / LONGEST_SUBSTEP_SECONDS), LEAST_SUBSTEPS);
+    physics->substep_seconds = seconds / (float)physics->substeps;
+    physics->sag = physics->def.gravity * seconds * seconds;
+    for (uint32_t slot = 1; slot < physics->awake.count; slot++)
+        rbl_foresee_body(physics, &physics->bodies.items[physics->awake.items[slot]]);
+}
+
+static void take_step(rbl_physics *physics) {
+    rbl_foresee_changed(physics);
+    rbl_refresh_obstacles(physics);
+    rbl_find_pairs(physics);
+    rbl_collide(physics);
+    rbl_release_obstacles(physics);
+    if (physics->awake.count == 1) return;
+
+    rbl_brace_bodies(physics);
+    rbl_solve(physics);
+    rbl_report_impacts(physics);
+    rbl_end_motion(physics);
+    rbl_guard_bodies(physics);
+    rbl_settle(physics);
+}
+
+void rbl_physics_step(rbl_physics *physics, float seconds) {
+    physics->impacts.count = physics->escaped.count = physics->dozed.count = 0;
+    physics->work_ns = 0;
+    physics->call_began = physics->step + 1;
+    uint32_t steps = (uint32_t)ceilf(seconds / LONGEST_STEP_SECONDS);
+    set_step_length(physics, seconds / (float)steps);
+
+    if (physics->watch_seconds >= WATCH_SECONDS) physics->watch_seconds = 0;
+    physics->watch_seconds += seconds;
+    for (physics->steps_left = steps; physics->steps_left > 0; physics->steps_left--) {
+        physics->step++;
+        physics->watch_ends = physics->steps_left == 1 && physics->watch_seconds >= WATCH_SECONDS;
+        take_step(physics);
+    }
+    rbl_report_loads(physics);
+    for (uint32_t i = 0; i < rbl_jobs_threads(physics->jobs); i++) {
+        physics->work_ns += physics->scratch[i].work_ns;
+        physics->scratch[i].work_ns = 0;
+    }
+}
+
+rbl_physics_report rbl_physics_last_step(const rbl_physics *physics) {
+    return (rbl_physics_report){physics->impacts.items, physics->impacts.count, physics->escaped.items,
+                                physics->escaped.count, physics->work_ns};
+}

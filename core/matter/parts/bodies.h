@@ -1,0 +1,34 @@
+/// Loose parts as rigid bodies, and the bodies that fresh parts are going to make.
+#pragma once
+
+#include "core/matter/parts/structure.h"
+
+/// Makes one body of a fresh part and all the fresh parts bonded to it, and cuts their bonds to attached
+/// ones. Returns how many parts it has.
+uint32_t rbl_body_make(rbl_structure *structure, uint32_t part, rbl_motion motion);
+
+/// The same, as if their object's frame were elsewhere.
+uint32_t rbl_body_make_at(rbl_structure *structure, uint32_t part, rbl_pose object_frame, rbl_motion motion);
+
+/// The body of a loose part, which is made now if the part is fresh.
+rbl_body_id rbl_body_of(rbl_structure *structure, uint32_t part);
+
+/// Gives every fresh part its body.
+void rbl_bodies_settle(rbl_structure *structure);
+
+/// Makes a fresh part a piece of the body that the part `beside` is in.
+void rbl_body_adopt(rbl_structure *structure, uint32_t part, uint32_t beside);
+
+/// Makes all the parts of a part's body fresh again, and so puts them where they lie in their object.
+void rbl_body_dissolve(rbl_structure *structure, uint32_t part);
+
+/// The motion of a part's centre of mass.
+rbl_motion rbl_part_motion(const rbl_structure *structure, uint32_t part);
+
+/// What rbl_bodies_settle would add and take away.
+typedef struct {
+    uint32_t bodies, cut_bonds;
+    double kinetic_energy;
+} rbl_forecast;
+
+rbl_forecast rbl_bodies_forecast(const rbl_structure *structure);

@@ -1,0 +1,105 @@
+#include "core/matter/parts/build.h"
+
+#include "core/geometry/skin.h"
+#include "core/geometry/touch.h"
+#include "core/matter/parts/bodies.h"
+#include "core/matter/parts/bonds.h"
+#include "core/matter/parts/parts.h"
+#include "core/matter/parts/support.h"
+
+void rbl_structure_init(rbl_structure *structure, rbl_context *context, rbl_physics *physics) {
+    rbl_heap *heap = &context->heap;
+    *structure = (rbl_structure){
+        .context = context,
+        .physics = physics,
+        .clipper = rbl_clipper_create(heap),
+        .support = rbl_support_create(heap),
+        .built_bounds = RBL_BOUNDS_EMPTY,
+    };
+    rbl_push(heap, &structure->objects, (rbl_object){0});
+    rbl_push(heap, &structure->parts, (rbl_part){0});
+    rbl_push(heap, &structure->bonds, (rbl_bond){0});
+}
+
+uint32_t rbl_structure_add_object(rbl_structure *structure, const rbl_object_def *def) {
+    rbl_heap *heap = &structure->context->heap;
+    rbl_name *name = rbl_names_add(&structure->object_names, heap, def->name);
+    name->value = name->value ? RBL_NONE : structure->objects.count;
+    rbl_pose pose = {def->pose.position, rbl_quat_normalize(def->pose.rotation)};
+    rbl_object object = {
+        .name = name->text,
+        .pose = pose,
+        .seat = pose,
+        .built_pose = pose,
+        .motion = {def->velocity, def->spin},
+        .step = structure->context->step,
+        .stress = def->stress,
+        .soil = def->soil,
+    };
+    structure->has_stressed_object |= def->stress == RBL_STRESS_ON;
+    rbl_push(heap, &structure->objects, object);
+    return structure->objects.count - 1;
+}
+
+static const char *const *keep_tags(rbl_structure *structure, const rbl_part_def *def) {
+    if (!def->tag_count) return NULL;
+    rbl_heap *heap = &structure->context->heap;
+    const char **tags = rbl_alloc(heap, def->tag_count * sizeof *tags);
+    for (uint32_t i = 0; i < def->tag_count; i++)
+        tags[i] = rbl_names_add(&structure->tags, heap, def->tags[i])->text;
+    return tags;
+}
+
+void rbl_structure_bond_part(rbl_structure *structure, uint32_t index) {
+    rbl_bounds bounds = rbl_tree_bounds(&structure->standing, rbl_part_at(structure, index)->leaf);
+    bool has_bonds = rbl_part_at(structure, index)->first_bond;
+    // Boxes are in world space, where far from the origin a float's last bit is as wide as the gap.
+    float farthest = rbl_length(rbl_vec_max(rbl_vec_abs(bounds.min), rbl_vec_abs(bounds.max)));
+    rbl_parts_near(structure, rbl_bounds_grow(bounds, 2 * RBL_TOUCH_GAP + 4 * FLT_EPSILON * farthest),
+                   &structure->nearby);
+    for (uint32_t i = 0; i < structure->nearby.count; i++) {
+        uint32_t other = structure->nearby.items[i];
+        if (other == index || (has_bonds && rbl_bond_find(structure, index, other)) ||
+            rbl_part_at(structure, other)->traits.object != rbl_part_at(structure, index)->traits.object)
+            continue;
+        if (rbl_bond_if_touching(structure, index, other) && rbl_part_at(structure, other)->piece)
+            rbl_body_dissolve(structure, other);
+    }
+}
+
+uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *def,
+                                const rbl_material *material, const rbl_polytope *shape) {
+    rbl_traits traits = {
+        .name = def->name,
+        .tags = keep_tags(structure, def),
+        .tag_count = def->tag_count,
+        .material = material,
+        .material_id = def->material,
+        .skin = def->skin ? rbl_skin_copy(&structure->context->heap, def->skin) : NULL,
+        .seed = def->seed,
+        .object = def->object.index,
+        .color = def->color,
+        .kind = def->kind,
+        .joint = def->joint,
+        .joint_to = def->joint_to ? rbl_copy_text(&structure->context->heap, def->joint_to) : NULL,
+        .in_object = {def->pose.position, rbl_quat_normalize(def->pose.rotation)},
+        .health = def->health,
+        .built_health = def->health,
+        .durability = def->durability,
+        .grounded = def->grounded,
+        .structural = def->structural,
+        .unbreakable = def->unbreakable,
+    };
+    uint32_t index = rbl_part_create(structure, &traits, shape);
+    const rbl_part *part = rbl_part_at(structure, index);
+    rbl_bounds bounds = rbl_tree_bounds(&structure->standing, part->leaf);
+    structure->built_bounds = rbl_bounds_union(structure->built_bounds, bounds);
+    structure->mass_built += rbl_part_mass(part);
+    rbl_object *object = rbl_object_at(structure, traits.object);
+    object->parts_added++;
+    object->has_joints |= def->joint != RBL_JOINT_RIGID;
+    rbl_part_count_as_built(structure, index);
+    rbl_structure_bond_part(structure, index);
+    rbl_support_add(structure, index);
+    return index;
+}

@@ -1,0 +1,204 @@
+#include "core/matter/parts/parts.h"
+
+#include <string.h>
+
+#include "core/geometry/measure.h"
+
+const char *const rbl_part_state_names[] = {"attached", "loose",  "broken", "split",
+                                            "removed",  "melted", "ashes",  NULL};
+
+enum { CREATE_NS = 2500, REVIVE_NS = 1000, RETIRE_NS = 600 };
+
+rbl_bounds rbl_part_bounds(const rbl_structure *structure, const rbl_part *part) {
+    return rbl_polytope_bounds(part->shape, rbl_part_pose(structure, part));
+}
+
+/// Brings a part into the world, fresh.
+static void admit(rbl_structure *structure, uint32_t index) {
+    rbl_part *part = rbl_part_at(structure, index);
+    part->state = RBL_PART_LOOSE;
+    part->height = rbl_part_position(structure, part).y;
+    rbl_push(&structure->context->heap, &structure->appeared, index);
+    structure->loose_count++;
+    structure->mass_present += rbl_part_mass(part);
+    rbl_object_at(structure, part->traits.object)->mass += rbl_part_mass(part);
+    rbl_part_loosen(structure, index);
+}
+
+uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, const rbl_polytope *shape) {
+    rbl_mass mass = rbl_polytope_mass(shape);
+    rbl_part part = {.traits = *traits, .shape = shape, .center = mass.center, .volume = mass.volume};
+    uint32_t index = rbl_slots_place(structure, &part);
+    if (!part.traits.original) rbl_part_at(structure, index)->traits.original = index;
+    admit(structure, index);
+    rbl_meter_charge(&structure->context->meter, CREATE_NS);
+    return index;
+}
+
+void rbl_part_count_as_built(rbl_structure *structure, uint32_t index) {
+    rbl_part *part = rbl_part_at(structure, index);
+    part->origin = RBL_ORIGIN_BUILT;
+    part->was_grounded = part->traits.grounded;
+    const rbl_object *object = rbl_object_of(structure, part);
+    part->is_late = object->has_lost_part || object->lost_bonds.count;
+}
+
+void rbl_part_revive(rbl_structure *structure, uint32_t index) {
+    rbl_part *part = rbl_part_at(structure, index);
+    part->traits.health = part->traits.built_health;
+    part->traits.grounded = part->was_grounded;
+    admit(structure, index);
+    rbl_meter_charge(&structure->context->meter, REVIVE_NS);
+}
+
+static void detach(rbl_structure *structure, uint32_t index) {
+    rbl_physics_obstacle_removed(structure->physics, index);
+    structure->attached_count--;
+    rbl_object_note_shift(structure, rbl_part_at(structure, index)->traits.object);
+    rbl_part_changed(structure, index, RBL_CHANGE_SUPPORT);
+}
+
+void rbl_part_loosen(rbl_structure *structure, uint32_t index) {
+    rbl_heap *heap = &structure->context->heap;
+    rbl_part *part = rbl_part_at(structure, index);
+    if (part->state == RBL_PART_ATTACHED) {
+        detach(structure, index);
+        structure->loose_count++;
+    }
+    part->state = RBL_PART_LOOSE;
+    part->piece = 0;
+    if (!part->leaf)
+        part->leaf = rbl_tree_insert(&structure->standing, heap, rbl_part_bounds(structure, part), index);
+    rbl_push(heap, &structure->fresh, index);
+}
+
+void rbl_part_attach(rbl_structure *structure, uint32_t index) {
+    rbl_part *part = rbl_part_at(structure, index);
+    part->state = RBL_PART_ATTACHED;
+    structure->loose_count--;
+    structure->attached_count++;
+    rbl_object_note_shift(structure, part->traits.object);
+    // Most parts are attached as soon as they are made, and this keeps them from filling the list.
+    rbl_indices *fresh = &structure->fresh;
+    if (fresh->count && fresh->items[fresh->count - 1] == index) fresh->count--;
+    rbl_physics_obstacle_added(structure->physics, index, rbl_tree_bounds(&structure->standing, part->leaf));
+    rbl_part_changed(structure, index, RBL_CHANGE_ATTACHED);
+}
+
+void rbl_part_retire(rbl_structure *structure, uint32_t index, rbl_part_state fate) {
+    rbl_part *part = rbl_part_at(structure, index);
+    if (part->state == RBL_PART_ATTACHED)
+        detach(structure, index);
+    else
+        structure->loose_count--;
+    if (part->leaf) rbl_tree_remove(&structure->standing, part->leaf);
+    if (part->piece) rbl_physics_remove_piece(structure->physics, part->piece);
+    part->leaf = part->piece = 0;
+    part->state = fate;
+
+    structure->mass_present -= rbl_part_mass(part);
+    rbl_object *object = rbl_object_at(structure, part->traits.object);
+    if (fate == RBL_PART_SPLIT)
+        object->mass -= rbl_part_mass(part);
+    else
+        structure->mass_lost += rbl_part_mass(part);
+    object->has_lost_part |= part->origin == RBL_ORIGIN_BUILT;
+    rbl_push(&structure->context->heap, &structure->vanished, index);
+    rbl_meter_charge(&structure->context->meter, RETIRE_NS);
+}
+
+void rbl_part_set_density(rbl_structure *structure, uint32_t index, float density) {
+    rbl_part *part = rbl_part_at(structure, index);
+    double before = rbl_part_mass(part);
+    part->traits.hollow_density = density;
+    structure->mass_present -= before - rbl_part_mass(part);
+    structure->mass_lost += before - rbl_part_mass(part);
+    if (part->piece) rbl_physics_set_density(structure->physics, part->piece, density);
+    rbl_object_note_shift(structure, part->traits.object);
+    rbl_part_changed(structure, index, RBL_CHANGE_MASS);
+}
+
+rbl_pose rbl_part_pose_in_body(const rbl_part *part) {
+    return (rbl_pose){rbl_sub(part->traits.in_object.position, part->body_origin),
+                      part->traits.in_object.rotation};
+}
+
+rbl_pose rbl_part_pose(const rbl_structure *structure, const rbl_part *part) {
+    if (!rbl_part_is_present(part)) return part->last_pose;
+    if (!part->piece) return rbl_pose_mul(rbl_object_of(structure, part)->pose, part->traits.in_object);
+    rbl_body_id body = rbl_physics_body_of(structure->physics, part->piece);
+    return rbl_pose_mul(rbl_physics_body(structure->physics, body).pose, rbl_part_pose_in_body(part));
+}
+
+rbl_pose rbl_part_frame(const rbl_structure *structure, const rbl_part *part) {
+    if (!part->piece) return rbl_object_of(structure, part)->pose;
+    rbl_pose body =
+        rbl_physics_body(structure->physics, rbl_physics_body_of(structure->physics, part->piece)).pose;
+    return (rbl_pose){rbl_pose_apply(body, rbl_negate(part->body_origin)), body.rotation};
+}
+
+rbl_vec3 rbl_part_position(const rbl_structure *structure, const rbl_part *part) {
+    return rbl_pose_apply(rbl_part_pose(structure, part), part->center);
+}
+
+rbl_vec3 rbl_part_nearest(const rbl_structure *structure, const rbl_part *part, rbl_vec3 point) {
+    rbl_pose pose = rbl_part_pose(structure, part);
+    rbl_vec3 own = rbl_pose_unapply(pose, point);
+    return rbl_pose_apply(pose, part->traits.sprite ? rbl_sprite_nearest(part->traits.sprite, own)
+                                                    : rbl_polytope_nearest(part->shape, own));
+}
+
+rbl_random rbl_part_random(const rbl_structure *structure, const rbl_part *part, const char *purpose) {
+    uint64_t seed = part->traits.seed;
+    if (!seed) seed = rbl_random_stream(structure->context->rules.seed, part->path).state;
+    return rbl_random_stream(seed, purpose);
+}
+
+bool rbl_part_has_tag(const rbl_part *part, const char *tag) {
+    for (uint32_t i = 0; i < part->traits.tag_count; i++)
+        if (strcmp(part->traits.tags[i], tag) == 0) return true;
+    return false;
+}
+
+void rbl_parts_near(const rbl_structure *structure, rbl_bounds bounds, rbl_indices *found) {
+    rbl_collector collector = {&structure->context->heap, found};
+    found->count = 0;
+    rbl_tree_overlap(&structure->standing, bounds, rbl_collect, &collector);
+    rbl_physics_overlap(structure->physics, bounds, rbl_collect, &collector);
+    rbl_sort_indices(found->items, found->count);
+}
+
+typedef struct {
+    const rbl_structure *structure;
+    const rbl_ray *ray;
+    rbl_ray_hit hit;
+} ray_search;
+
+static float try_part(void *context, uint32_t index, float reach) {
+    ray_search *search = context;
+    const rbl_ray *ray = search->ray;
+    const rbl_part *part = rbl_part_at(search->structure, index);
+    for (uint32_t i = 0; i < ray->hidden_count; i++)
+        if (rbl_part_has_tag(part, ray->hidden[i])) return reach;
+
+    rbl_pose pose = rbl_part_pose(search->structure, part);
+    float distance;
+    rbl_vec3 normal, from = rbl_pose_unapply(pose, ray->from),
+                     way = rbl_unrotate(pose.rotation, ray->direction);
+    bool is_met = part->traits.sprite ? rbl_sprite_raycast(part->traits.sprite, from, way, &distance, &normal)
+                                      : rbl_polytope_raycast(part->shape, from, way, &distance, &normal);
+    if (!is_met || distance > reach) return reach;
+    if (distance == reach && search->hit.part.index && search->hit.part.index < index) return reach;
+    search->hit = (rbl_ray_hit){{index},
+                                rbl_add_scaled(ray->from, ray->direction, distance),
+                                rbl_rotate(pose.rotation, normal),
+                                .distance = distance};
+    return distance;
+}
+
+rbl_ray_hit rbl_parts_raycast(const rbl_structure *structure, const rbl_ray *ray, float reach) {
+    ray_search search = {.structure = structure, .ray = ray};
+    reach = rbl_tree_cast(&structure->standing, ray->from, ray->direction, reach, try_part, &search);
+    rbl_physics_cast(structure->physics, ray->from, ray->direction, reach, try_part, &search);
+    return search.hit;
+}

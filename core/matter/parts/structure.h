@@ -1,0 +1,259 @@
+/// Objects, their parts, the bonds between them, and the bodies that loose parts make.
+///
+/// Parts, objects and bonds are named by index; item 0 of each array is unused, so 0 is none. A part that
+/// is present is in one of three conditions:
+///
+///     attached   in the `standing` tree, and an obstacle to bodies
+///     fresh      loose, but with no body yet; in the `standing` tree, where it was built
+///     moving     loose, and a piece of a body
+///
+/// Building leaves loose parts fresh, because the next part may hold them up. They get their bodies at
+/// the next step, or sooner if something pushes them.
+#pragma once
+
+#include "core/base/context.h"
+#include "core/base/names.h"
+#include "core/dynamics/physics.h"
+#include "core/geometry/clip.h"
+#include "core/matter/sprites/sprite.h"
+#include "rubble/build.h"
+#include "rubble/query.h"
+#include "rubble/skin.h"
+
+/// A bond that was built and has gone, kept for a restore.
+typedef struct {
+    uint32_t parts[2];
+    float area;
+    rbl_vec3 center;
+    uint8_t joint;
+} rbl_lost_bond;
+
+typedef struct {
+    const char *name;
+    rbl_pose pose;
+    rbl_pose seat; ///< Where it was put. Its pose is that, and however far it has settled into the ground.
+    rbl_pose built_pose;
+    rbl_motion motion; ///< That its fresh parts start with.
+    uint32_t step;     ///< At which it was made, and takes parts.
+    rbl_stress_mode stress;
+    rbl_soil_mode soil;
+    const rbl_material *soil_material; ///< NULL is the ground's.
+    bool has_shifted;                  ///< It is in the structure's `shifted`.
+    bool has_joints;                   ///< If not, all its bonds are rigid.
+    uint32_t first_part, last_part;    ///< Through `next_in_object`.
+    uint32_t parts_added;
+    double mass;        ///< Its share of the ledger: what is present and what is lost.
+    bool has_lost_part; ///< One that was built, at any time.
+    RBL_ARRAY(rbl_lost_bond) lost_bonds;
+} rbl_object;
+
+typedef enum {
+    RBL_ORIGIN_PIECE,     ///< Cut from another part since that was built, or left by voxels.
+    RBL_ORIGIN_BUILT,     ///< A restore brings it back.
+    RBL_ORIGIN_PRECUT,    ///< Cut up while its object was being built, so its cells count as built instead.
+    RBL_ORIGIN_DISCARDED, ///< A piece that a restore has done away with.
+} rbl_origin;
+
+/// What the pieces of a part have from it.
+typedef struct {
+    bool grounded, structural,
+        unbreakable;   ///< First, so that the support search reads one cache line a part.
+    uint8_t softening; ///< 256ths of its strength that heat has taken.
+    uint32_t heat;     ///< Its node in the thermal module, or 0.
+    const char *name;
+    const char *const *tags;
+    const rbl_material *material;
+    const rbl_skin *skin;     ///< Or NULL. The one thing that pieces do not have from it.
+    uint64_t seed;            ///< 0 leaves it to rbl_part_random.
+    const rbl_sprite *sprite; ///< Or NULL. A sprite's shape is only its hull, and it never has pieces.
+    uint32_t tag_count;
+    uint32_t object;
+    uint32_t original; ///< The part as built: itself, or the one that it was cut from.
+    uint32_t uncarved; ///< The part that it is a carved piece of, however many cuts ago, or 0.
+    rbl_material_id material_id;
+    rbl_color color;
+    rbl_kind kind;
+    rbl_joint joint;
+    const char *joint_to;
+    bool is_bar;        ///< Rebar that was uncovered in its original.
+    rbl_pose in_object; ///< From its own space to the object's frame.
+    float health, built_health, durability;
+    float wall;           ///< Metres thick, if it is hollow. Else 0. A hollow part never has pieces.
+    float hollow_density; ///< kg/m3 of such a part with its contents, taken as spread evenly.
+} rbl_traits;
+
+typedef struct {
+    rbl_part_state state;
+    uint32_t first_bond;    ///< See rbl_bond.
+    uint32_t visit;         ///< Scratch for the support search.
+    uint32_t next_in_group; ///< Scratch for rbl_group; 0 between uses.
+    float height;           ///< Of its centre of mass, as built.
+    rbl_traits traits;
+
+    const rbl_polytope *shape;
+    rbl_vec3 center; ///< Of mass, in its own space.
+    float volume;
+    const char *path;
+    uint32_t previous_namesake, next_namesake; ///< The parts made before and after it that have its name.
+    uint32_t next_in_object;
+    uint32_t serial;     ///< Counts the parts made, up to it.
+    uint32_t generation; ///< How many parts have had its index before it.
+    uint8_t origin;      ///< An rbl_origin.
+    bool was_grounded;   ///< As built.
+    bool is_late;        ///< Built after its object came to harm, so it may lack bonds that it should have.
+
+    uint32_t leaf;      ///< In the `standing` tree, or 0.
+    rbl_piece_id piece; ///< Or 0.
+    /// The origin of its body's frame, in the object's. It lies in the body, so that floats stay fine there.
+    rbl_vec3 body_origin;
+    rbl_pose last_pose; ///< Once it is gone.
+    rbl_motion last_motion;
+
+    uint32_t scars; ///< See core/damage/scars.h.
+    bool was_struck;
+    uint32_t struck_step;
+    rbl_vec3 struck_toward; ///< Away from the last attacker. A unit vector, or zero.
+    uint32_t break_order;   ///< How many parts broke before it.
+} rbl_part;
+
+/// A bond is in two doubly linked lists, one for each of its parts. A link is 2 * bond + end, where
+/// `parts[end]` is the list's owner.
+typedef struct {
+    uint32_t parts[2];
+    uint32_t next[2], previous[2];
+    float area;
+    rbl_vec3 center; ///< In the object's frame.
+    uint8_t joint,
+        built_joint; ///< One more than the rbl_joint that it was given, or 0 for what its parts ask.
+} rbl_bond;
+
+typedef enum {
+    RBL_CHANGE_BONDS,   ///< It has gained or lost one.
+    RBL_CHANGE_SUPPORT, ///< It is no longer attached.
+    RBL_CHANGE_ATTACHED,
+    RBL_CHANGE_HEALTH,
+    RBL_CHANGE_MASS,
+    RBL_CHANGE_LANDED, ///< It has struck something hard, or been struck by a body.
+} rbl_part_change;
+
+/// Is told of changes while they are being made, so it may only take note.
+typedef struct {
+    void (*note)(void *context, uint32_t part, rbl_part_change change);
+    void *context;
+} rbl_watcher;
+
+/// See slots.h.
+typedef struct {
+    RBL_ARRAY(rbl_part_id) discarded; ///< Oldest first.
+    uint32_t expiring;                ///< How many of those were discarded before the last step.
+    RBL_ARRAY(rbl_part_range) vacant; ///< In order. Some may be empty.
+    uint32_t filling, reserved;       ///< One of those runs, and how many new parts are still to go there.
+    uint32_t stand_in;                ///< A part that is always gone, or 0 until a piece is discarded.
+    uint32_t made;
+} rbl_slots;
+
+typedef struct rbl_support rbl_support;
+
+typedef struct {
+    rbl_context *context;
+    rbl_physics *physics;
+    rbl_clipper *clipper;
+    rbl_support *support;
+    rbl_watcher watcher;
+    bool has_stressed_object; ///< One that is so whatever the rules say.
+
+    RBL_ARRAY(rbl_object) objects;
+    RBL_ARRAY(rbl_part) parts;
+    rbl_slots slots;
+    RBL_ARRAY(rbl_bond) bonds;
+    rbl_indices free_bonds;
+    rbl_tree standing;
+    rbl_indices fresh; ///< Holds every fresh part, and some that no longer are.
+
+    rbl_names tags;
+    rbl_names object_names; ///< A name's value is the object that has it, or RBL_NONE if several do.
+    rbl_names part_names;   ///< A name's value is the last part that has it.
+    rbl_names path_stems;   ///< "object/name", and how many parts have had it.
+
+    /// Parts that have come and gone since the owner last emptied these lists.
+    rbl_indices appeared, vanished;
+    rbl_indices shifted; ///< Likewise, the objects in which the attached weight has changed.
+
+    uint32_t attached_count, loose_count, bond_count;
+    double mass_built, mass_lost, mass_present;
+    rbl_bounds built_bounds;
+
+    rbl_indices nearby, members;
+    RBL_ARRAY(rbl_piece_def) piece_defs;
+} rbl_structure;
+
+void rbl_structure_init(rbl_structure *structure, rbl_context *context, rbl_physics *physics);
+
+static inline rbl_part *rbl_part_at(const rbl_structure *structure, uint32_t index) {
+    return &structure->parts.items[index];
+}
+
+static inline rbl_object *rbl_object_at(const rbl_structure *structure, uint32_t index) {
+    return &structure->objects.items[index];
+}
+
+static inline void rbl_object_note_shift(rbl_structure *structure, uint32_t index) {
+    if (!rbl_object_at(structure, index)->has_shifted)
+        rbl_push(&structure->context->heap, &structure->shifted, index);
+    rbl_object_at(structure, index)->has_shifted = true;
+}
+
+/// Whether it still takes parts, and what is done to shape it counts as built.
+static inline bool rbl_object_is_building(const rbl_structure *structure, const rbl_object *object) {
+    return object->step == structure->context->step;
+}
+
+static inline const rbl_object *rbl_object_of(const rbl_structure *structure, const rbl_part *part) {
+    return &structure->objects.items[part->traits.object];
+}
+
+/// Walks an object's parts, those that are gone too, in order of creation.
+#define rbl_each_part(structure, object, index)                                \
+    for (uint32_t index = rbl_object_at(structure, object)->first_part; index; \
+         (index) = rbl_part_at(structure, index)->next_in_object)
+
+static inline bool rbl_part_is_present(const rbl_part *part) {
+    return part->state == RBL_PART_ATTACHED || part->state == RBL_PART_LOOSE;
+}
+
+static inline bool rbl_part_is_fresh(const rbl_part *part) {
+    return part->state == RBL_PART_LOOSE && !part->piece;
+}
+
+/// 0 unless it is moving.
+static inline rbl_body_id rbl_part_body(const rbl_structure *structure, const rbl_part *part) {
+    return part->piece ? rbl_physics_body_of(structure->physics, part->piece) : 0;
+}
+
+static inline bool rbl_part_is_stressed(const rbl_structure *structure, const rbl_part *part) {
+    rbl_stress_mode mode = rbl_object_of(structure, part)->stress;
+    return mode == RBL_STRESS_AS_RULES ? structure->context->rules.stress : mode == RBL_STRESS_ON;
+}
+
+static inline void rbl_part_changed(const rbl_structure *structure, uint32_t part, rbl_part_change change) {
+    if (structure->watcher.note) structure->watcher.note(structure->watcher.context, part, change);
+}
+
+static inline float rbl_part_density(const rbl_part *part) {
+    return part->traits.wall > 0 ? part->traits.hollow_density : part->traits.material->density;
+}
+
+static inline float rbl_part_mass(const rbl_part *part) { return part->volume * rbl_part_density(part); }
+
+/// The share of its strength that heat has left a part.
+static inline float rbl_strength_left(const rbl_traits *traits) { return 1 - (float)traits->softening / 256; }
+
+static inline rbl_contact_material rbl_contact_material_of(const rbl_material *material) {
+    return (rbl_contact_material){material->friction, material->restitution};
+}
+
+/// Whether `holder`, if it is attached, holds up a part that is bonded to it. One that is not structural
+/// holds only the other pieces of itself.
+static inline bool rbl_part_holds(const rbl_part *holder, const rbl_part *held) {
+    return holder->traits.structural || holder->traits.original == held->traits.original;
+}

@@ -1,0 +1,36 @@
+/// Voxels as one solver sees them: boxes, which a block gets only when something comes near it.
+#pragma once
+
+#include "core/base/context.h"
+#include "core/dynamics/physics.h"
+#include "core/matter/voxels/window.h"
+
+typedef struct {
+    rbl_bounds bounds;
+    const rbl_polytope *shape;
+    const rbl_material *material;
+    uint32_t next; ///< Of its block, or of those that are free. 0 is none.
+} rbl_scenery_box;
+
+/// All zeros but for the first four fields is ready for use.
+typedef struct {
+    rbl_context *context;
+    const rbl_grids *grids;
+    rbl_physics *physics;
+    int solver; ///< RBL_FOR_BODIES or RBL_FOR_DEBRIS.
+
+    RBL_ARRAY(rbl_scenery_box) boxes; ///< By key, less RBL_FIRST_SCENERY. The first is unused.
+    uint32_t free;
+    rbl_window window;
+} rbl_scenery;
+
+/// These three are as in rbl_surroundings.
+void rbl_scenery_approach(rbl_scenery *scenery, rbl_bounds bounds);
+void rbl_scenery_find(const rbl_scenery *scenery, rbl_bounds bounds, rbl_item_visitor *visit, void *visitor);
+rbl_obstacle rbl_scenery_get(const rbl_scenery *scenery, uint32_t key);
+
+/// Replaces the boxes of a grid's blocks that have been edited, and tells the solver.
+void rbl_scenery_refresh(rbl_scenery *scenery, rbl_grid *grid);
+
+/// Tells the solver of a new grid, near which it may have pieces that are not searching.
+void rbl_scenery_admit(rbl_scenery *scenery, rbl_bounds bounds);

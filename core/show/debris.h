@@ -1,0 +1,63 @@
+/// The chunks of broken parts. They fly or drop, come to rest, and in the end sink out of sight.
+#pragma once
+
+#include "core/damage/blast.h"
+#include "core/damage/fracture.h"
+#include "core/show/launch.h"
+#include "core/show/stage.h"
+#include "rubble/view.h"
+
+/// A fragment that is ready to launch. Its shape and collider are blocks of the heap, and pass on with it.
+typedef struct {
+    rbl_fragment fragment;
+    rbl_collider *collider; ///< NULL for one that only drops.
+} rbl_ready_chunk;
+
+typedef enum { RBL_CHUNK_FLYING, RBL_CHUNK_DROPPING, RBL_CHUNK_SINKING, RBL_CHUNK_GONE } rbl_chunk_state;
+
+typedef struct {
+    rbl_chunk_state state;
+    rbl_fragment fragment;
+    uint32_t part;
+    uint32_t due;       ///< The step at which it should start to sink, or did. RBL_NONE is never.
+    rbl_piece_id piece; ///< While it is flying, which includes lying where it flew to.
+    rbl_pose pose;      ///< While it is not.
+    float speed;        ///< m/s downward, while it is not.
+    float underside;    ///< Metres from its centre down to its lowest point, while it drops.
+    bool has_landed;    ///< While it drops.
+    float floor;        ///< The height that it sinks through.
+} rbl_chunk;
+
+typedef struct {
+    rbl_stage stage;
+    rbl_physics *physics;
+    RBL_ARRAY(rbl_chunk) slots; ///< A piece's `user` is its slot.
+    rbl_indices free_slots;
+    rbl_indices live; ///< Slots, oldest first.
+    RBL_ARRAY(rbl_life_rule) life_rules;
+    uint32_t next_due; ///< No chunk needs a look before this step, unless the stage changes.
+    uint64_t history;  ///< A hash of every launch.
+    rbl_indices nearby;
+} rbl_debris;
+
+/// What the solver of chunks is to be made with, but for its surroundings.
+rbl_physics_def rbl_debris_physics_def(const rbl_stage *stage);
+
+/// The friction and restitution that chunks, and all that they meet, have for each other.
+#define RBL_DEBRIS_CONTACT_MATERIAL ((rbl_contact_material){.friction = 0.55f, .restitution = 0.3f})
+
+/// Launches one break's chunks, which must not be more than the cap, and makes room for them under it.
+void rbl_debris_launch(rbl_debris *debris, rbl_launch *launch, const rbl_ready_chunk *chunks, uint32_t count);
+
+/// What launching that many will cost.
+uint64_t rbl_debris_launch_work(const rbl_debris *debris, uint32_t count);
+
+/// `stage_changed` says that a part has come, gone or moved since the last step.
+void rbl_debris_step(rbl_debris *debris, bool stage_changed);
+
+void rbl_debris_drop_object(rbl_debris *debris, uint32_t object);
+
+void rbl_debris_shove(rbl_debris *debris, rbl_shield *shield);
+
+/// Fills all but the `solid`'s `in_object`, `material` and `color`.
+rbl_chunk_view rbl_debris_view(const rbl_debris *debris, uint32_t index);

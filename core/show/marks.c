@@ -1,0 +1,159 @@
+#include "core/show/marks.h"
+
+#include <string.h>
+
+#include "core/base/hash.h"
+
+enum { MARK_NS = 200, LOOK_NS = 2 };
+
+typedef struct rbl_mark_label label;
+
+typedef struct {
+    uint32_t first, count;
+} span;
+
+static uint32_t host_of(const rbl_marks *marks, uint32_t part) {
+    return rbl_part_at(marks->stage.structure, part)->traits.original;
+}
+
+/// The index of the first mark whose host is this one or a later.
+static uint32_t first_from(const rbl_marks *marks, uint32_t host) {
+    uint32_t low = 0, high = marks->labels.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (marks->labels.items[middle].host < host)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static span span_of(const rbl_marks *marks, uint32_t host) {
+    uint32_t first = first_from(marks, host);
+    return (span){first, first_from(marks, host + 1) - first};
+}
+
+/// Moves the marks from index `from` onward so that they start at `to`.
+static void shift(rbl_marks *marks, uint32_t from, uint32_t to) {
+    rbl_context *context = marks->stage.context;
+    uint32_t moved = marks->live.count - from;
+    rbl_set_count(&context->heap, &marks->live, to + moved);
+    rbl_set_count(&context->heap, &marks->labels, to + moved);
+    memmove(marks->live.items + to, marks->live.items + from, moved * sizeof(rbl_mark));
+    memmove(marks->labels.items + to, marks->labels.items + from, moved * sizeof(label));
+    rbl_meter_charge(&context->meter, (uint64_t)moved * LOOK_NS);
+}
+
+static void drop(rbl_marks *marks, uint32_t index) { shift(marks, index + 1, index); }
+
+static uint32_t oldest(const rbl_marks *marks) {
+    uint32_t found = 0;
+    for (uint32_t i = 1; i < marks->labels.count; i++)
+        if (marks->labels.items[i].birth < marks->labels.items[found].birth) found = i;
+    return found;
+}
+
+/// Whether a mark would add next to nothing to another, and so need not take a place in the pool.
+static bool hides(const rbl_mark *over, const rbl_mark *under) {
+    if (over->kind != under->kind || rbl_dot(over->normal, under->normal) < 0.9f) return false;
+    float apart = rbl_distance(over->position, under->position);
+    if (over->kind == RBL_MARK_SMUDGE) return apart < 0.6f * over->radius;
+    if (over->kind == RBL_MARK_STAR || over->kind == RBL_MARK_SCORCH)
+        return apart < 0.05f * over->radius && over->radius >= under->radius;
+    return over->kind == RBL_MARK_SPALL && apart + under->radius <= 0.7f * over->radius;
+}
+
+/// The oldest of a full part's. A coat that healed would be noticed, so its spalls stay while they leave the
+/// other marks a third of the room.
+static uint32_t least_missed(const rbl_marks *marks, span own) {
+    uint32_t spalls = 0, other = own.first;
+    for (uint32_t i = own.first + own.count; i-- > own.first;) {
+        if (marks->live.items[i].kind == RBL_MARK_SPALL)
+            spalls++;
+        else
+            other = i;
+    }
+    return 3 * spalls <= 2 * own.count ? other : own.first;
+}
+
+void rbl_marks_add(rbl_marks *marks, uint32_t part, rbl_mark mark) {
+    if (!rbl_marks_are_on(marks)) return;
+    const rbl_settings *settings = marks->stage.settings;
+    uint32_t host = host_of(marks, part);
+    span own = span_of(marks, host);
+    rbl_meter_charge(&marks->stage.context->meter, MARK_NS);
+    for (uint32_t i = own.first + own.count; i-- > own.first;) {
+        if (hides(&marks->live.items[i], &mark)) return;
+        if (!hides(&mark, &marks->live.items[i])) continue;
+        drop(marks, i);
+        own.count--;
+    }
+    if (own.count >= settings->max_marks_per_part)
+        drop(marks, least_missed(marks, own));
+    else if (marks->live.count >= settings->max_marks)
+        drop(marks, oldest(marks));
+
+    uint32_t place = first_from(marks, host + 1);
+    shift(marks, place, place + 1);
+    marks->live.items[place] = mark;
+    marks->labels.items[place] = (label){.host = host, .birth = marks->made++};
+}
+
+rbl_mark_list rbl_marks_of(const rbl_marks *marks, uint32_t part) {
+    if (!marks->live.count) return (rbl_mark_list){0};
+    span own = span_of(marks, host_of(marks, part));
+    return (rbl_mark_list){marks->live.items + own.first, own.count};
+}
+
+void rbl_marks_wipe(rbl_marks *marks, uint32_t part) {
+    span own = span_of(marks, host_of(marks, part));
+    if (own.count) shift(marks, own.first + own.count, own.first);
+}
+
+/// Whether a part, or any piece of it, may still be drawn.
+static bool may_show(const rbl_part *part, const rbl_queue *queue) {
+    return rbl_part_is_present(part) || part->state == RBL_PART_SPLIT || rbl_queue_holds(queue, part);
+}
+
+static void spare_those_on_chunks(rbl_marks *marks, const rbl_debris *debris) {
+    for (uint32_t i = 0, last = 0; i < debris->live.count; i++) {
+        uint32_t part = debris->slots.items[debris->live.items[i]].part;
+        if (part == last) continue; // The chunks of one break are neighbours.
+        last = part;
+        span own = span_of(marks, host_of(marks, part));
+        for (uint32_t j = 0; j < own.count; j++) marks->labels.items[own.first + j].is_spent = false;
+    }
+    rbl_meter_charge(&marks->stage.context->meter, (uint64_t)debris->live.count * LOOK_NS);
+}
+
+void rbl_marks_sweep(rbl_marks *marks, const rbl_queue *queue) {
+    if (!marks->live.count) return;
+    const rbl_structure *structure = marks->stage.structure;
+    const double tallies[] = {structure->mass_lost, queue->shown, queue->debris->live.count};
+    uint64_t seen = rbl_hash(marks->made, tallies);
+    if (seen == marks->swept_at) return;
+    marks->swept_at = seen;
+    rbl_meter_charge(&marks->stage.context->meter, (uint64_t)marks->live.count * LOOK_NS);
+
+    bool any = false;
+    for (label *next = marks->labels.items; next < marks->labels.items + marks->labels.count; next++) {
+        next->is_spent = !may_show(rbl_part_at(structure, next->host), queue);
+        any |= next->is_spent;
+    }
+    if (!any) return;
+    spare_those_on_chunks(marks, queue->debris);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < marks->live.count; i++) {
+        if (marks->labels.items[i].is_spent) continue;
+        marks->live.items[kept] = marks->live.items[i];
+        marks->labels.items[kept++] = marks->labels.items[i];
+    }
+    marks->live.count = marks->labels.count = kept;
+}
+
+uint64_t rbl_marks_hash(const rbl_marks *marks, uint64_t hash) {
+    for (uint32_t i = 0; i < marks->live.count; i++)
+        hash = rbl_hash(rbl_hash(hash, marks->labels.items[i].host), marks->live.items[i]);
+    return hash;
+}

@@ -1,0 +1,51 @@
+/// The pool of marks. A mark is filed under its part as built, so every piece and chunk that is ever cut from
+/// that part finds it there, and nothing has to be handed on.
+#pragma once
+
+#include "core/show/queue.h"
+#include "rubble/marks.h"
+
+/// All zeros and a stage is ready for use.
+typedef struct {
+    rbl_stage stage;
+    RBL_ARRAY(rbl_mark) live;                ///< By host, and then oldest first.
+    RBL_ARRAY(struct rbl_mark_label) labels; ///< One for each of those.
+    uint64_t made;                           ///< In the world's life.
+    uint64_t events_seen;
+    uint64_t swept_at; ///< What rbl_marks_sweep last saw of the parts and the chunks.
+    rbl_indices nearby;
+    RBL_ARRAY(uint64_t) keys;
+} rbl_marks;
+
+struct rbl_mark_label {
+    uint32_t host;  ///< The part as built.
+    bool is_spent;  ///< Scratch for rbl_marks_sweep.
+    uint64_t birth; ///< How many marks were made before it.
+};
+
+static inline bool rbl_marks_are_on(const rbl_marks *marks) {
+    return marks->stage.settings->max_marks && marks->stage.settings->max_marks_per_part;
+}
+
+/// Adds a mark that is in a part's own space, and makes room for it under both caps.
+void rbl_marks_add(rbl_marks *marks, uint32_t part, rbl_mark mark);
+
+/// Those of the part that this one is, or was cut from.
+rbl_mark_list rbl_marks_of(const rbl_marks *marks, uint32_t part);
+
+/// Removes those same marks.
+void rbl_marks_wipe(rbl_marks *marks, uint32_t part);
+
+/// Frees the marks of parts that are gone, once their last chunks are too.
+void rbl_marks_sweep(rbl_marks *marks, const rbl_queue *queue);
+
+uint64_t rbl_marks_hash(const rbl_marks *marks, uint64_t hash);
+
+/// Makes the marks of the events since the last call. No part may have moved since those.
+void rbl_marks_follow(rbl_marks *marks);
+
+/// Blackens what stands within `radius` metres of a blast.
+void rbl_marks_scorch(rbl_marks *marks, rbl_vec3 center, float radius);
+
+/// Smudges what cannot burn, round a part that has.
+void rbl_marks_smudge(rbl_marks *marks, uint32_t burnt);

@@ -1,0 +1,210 @@
+#include "core/show/queue.h"
+
+#include "core/geometry/shapes.h"
+#include "core/material/library.h"
+
+enum { BREAK_NS = 300, COPY_NS = 200, COLLIDER_CORNER_NS = 30 };
+
+/// The cells that are cut at once, between two looks at the budget. No more are taken than it could pay for
+/// at DEAR_CELL_NS each. Neither depends on the threads, so those change no step's result.
+enum { BATCH = 32, DEAR_CELL_NS = 40000, JOB_GRAIN = 2 };
+
+static const double NS_PER_MS = 1e6;
+
+void rbl_queue_add(rbl_queue *queue, const rbl_strike *breaks, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) rbl_push(&queue->stage.context->heap, &queue->breaks, breaks[i]);
+}
+
+static const rbl_part *head_part(const rbl_queue *queue) {
+    return rbl_part_at(queue->stage.structure, queue->breaks.items[queue->head].part);
+}
+
+static rbl_launch head_launch(const rbl_queue *queue) {
+    return rbl_launch_begin(queue->stage.structure, &queue->breaks.items[queue->head]);
+}
+
+static bool chunks_fly(const rbl_queue *queue) { return queue->stage.settings->debris >= RBL_DEBRIS_PHYSICS; }
+
+static void finish_head(rbl_queue *queue) {
+    queue->is_cutting = false;
+    queue->shown++;
+    if (++queue->head == queue->breaks.count) queue->head = queue->breaks.count = 0;
+    rbl_meter_charge(&queue->stage.context->meter, BREAK_NS);
+}
+
+static void begin_cutting(rbl_queue *queue) {
+    rbl_context *context = queue->stage.context;
+    const rbl_part *part = head_part(queue);
+    rbl_cracks cracks = rbl_part_cracks(queue->stage.structure, part);
+    queue->is_cutting = true;
+    queue->next_cell = queue->chunks.count = 0;
+    if (part->traits.sprite) {
+        queue->slicing =
+            rbl_slicing_begin(&context->heap, part->traits.sprite, part->shape, cracks, chunks_fly(queue));
+        return;
+    }
+    if (!queue->cuts) {
+        queue->cuts = rbl_resize(&context->heap, NULL, BATCH * sizeof *queue->cuts);
+        for (uint32_t i = 0; i < rbl_jobs_threads(context->jobs); i++)
+            queue->clippers[i] = rbl_clipper_create(&context->heap);
+    }
+    queue->fracturing =
+        rbl_fracturing_begin(&context->heap, part->shape, part->volume, cracks, chunks_fly(queue));
+    rbl_meter_charge(&context->meter, queue->fracturing.work_ns);
+}
+
+/// Turns the head's vanishing texels into particles, or as many as it may have, taken evenly from them all.
+static void burst_texels(rbl_queue *queue) {
+    const rbl_sprite *sprite = head_part(queue)->traits.sprite;
+    uint32_t all = sprite->vanishing.count, count = rbl_particles_make_room(queue->particles, all);
+    if (!count) return;
+    rbl_launch launch = head_launch(queue);
+    launch.random = rbl_random_stream(launch.random.state, "texels");
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t first = i * all / count, choices = (i + 1) * all / count - first;
+        uint32_t index = sprite->vanishing.items[first + rbl_random_bits(&launch.random) % choices];
+        const rbl_prism *prism = &sprite->prisms.items[index];
+        rbl_vec3 position = rbl_pose_apply(launch.pose, rbl_prism_point(sprite, prism, prism->front));
+        rbl_particles_add(queue->particles, &launch, prism->vanish, position, prism->color, sprite->texel);
+    }
+}
+
+static void begin_head(rbl_queue *queue) {
+    const rbl_settings *settings = queue->stage.settings;
+    rbl_vanish vanish = rbl_material_vanish(head_part(queue)->traits.material);
+    if (vanish == RBL_VANISH_NONE && settings->debris != RBL_DEBRIS_OFF && settings->max_debris > 0) {
+        begin_cutting(queue);
+        return;
+    }
+    if (head_part(queue)->traits.sprite) {
+        burst_texels(queue);
+    } else if (vanish != RBL_VANISH_NONE && settings->particles != RBL_PARTICLES_OFF) {
+        rbl_launch launch = head_launch(queue);
+        rbl_particles_burst(queue->particles, &launch, vanish);
+    }
+    finish_head(queue);
+}
+
+static void free_chunk(rbl_heap *heap, rbl_ready_chunk *chunk) {
+    rbl_free(heap, chunk->collider);
+    rbl_free(heap, chunk->fragment.shape);
+    rbl_free(heap, chunk->fragment.skin);
+    chunk->fragment.shape = NULL;
+}
+
+static void end_cutting(rbl_queue *queue) {
+    if (head_part(queue)->traits.sprite)
+        rbl_slicing_end(&queue->slicing);
+    else
+        rbl_fracturing_end(&queue->fracturing, &queue->stage.context->heap);
+}
+
+static void abandon_cutting(rbl_queue *queue) {
+    rbl_heap *heap = &queue->stage.context->heap;
+    for (uint32_t i = 0; i < queue->chunks.count; i++) free_chunk(heap, &queue->chunks.items[i]);
+    end_cutting(queue);
+    queue->is_cutting = false;
+}
+
+void rbl_queue_drop_object(rbl_queue *queue, uint32_t object) {
+    if (queue->is_cutting && head_part(queue)->traits.object == object) abandon_cutting(queue);
+    uint32_t kept = 0;
+    for (uint32_t i = queue->head; i < queue->breaks.count; i++) {
+        rbl_strike strike = queue->breaks.items[i];
+        if (rbl_part_at(queue->stage.structure, strike.part)->traits.object == object)
+            queue->shown++;
+        else
+            queue->breaks.items[kept++] = strike;
+    }
+    queue->head = 0;
+    queue->breaks.count = kept;
+}
+
+static void cut_cells(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    rbl_queue *queue = context;
+    for (uint32_t i = begin; i < end; i++)
+        rbl_fracturing_cut(&queue->fracturing, queue->next_cell + i, queue->clippers[worker],
+                           &queue->cuts[i]);
+}
+
+/// Takes the shape and the skin.
+static void keep_fragment(rbl_queue *queue, rbl_fragment fragment) {
+    rbl_context *context = queue->stage.context;
+    rbl_ready_chunk chunk = {fragment, NULL};
+    rbl_meter_charge(&context->meter, COPY_NS);
+    if (chunks_fly(queue)) {
+        chunk.collider = rbl_collider_create(&context->heap, fragment.shape);
+        rbl_meter_charge(&context->meter, (uint64_t)fragment.shape->corner_count * COLLIDER_CORNER_NS);
+    }
+    rbl_push(&context->heap, &queue->chunks, chunk);
+}
+
+static void cut_batch(rbl_queue *queue, uint64_t left_ns) {
+    rbl_context *context = queue->stage.context;
+    uint32_t count = queue->fracturing.cell_count - queue->next_cell;
+    if (count > BATCH) count = BATCH;
+    if (count > left_ns / DEAR_CELL_NS) count = (uint32_t)(left_ns / DEAR_CELL_NS) + 1;
+    rbl_jobs_run(context->jobs, count, JOB_GRAIN, cut_cells, queue);
+    for (const rbl_cell_cut *cut = queue->cuts; cut < queue->cuts + count; cut++) {
+        rbl_meter_charge(&context->meter, cut->work_ns);
+        for (uint32_t i = 0; i < cut->count; i++) {
+            rbl_fragment fragment = cut->fragments[i];
+            fragment.shape = rbl_polytope_copy(&context->heap, fragment.shape);
+            keep_fragment(queue, fragment);
+        }
+    }
+    queue->next_cell += count;
+}
+
+static void slice_some(rbl_queue *queue) {
+    rbl_fragment fragment;
+    if (rbl_slicing_advance(&queue->slicing, &fragment)) keep_fragment(queue, fragment);
+    rbl_meter_charge(&queue->stage.context->meter, queue->slicing.work_ns);
+    queue->slicing.work_ns = 0;
+}
+
+/// Of a break that is larger than the whole cap, the biggest chunks stay.
+static void trim_to_cap(rbl_queue *queue) {
+    uint32_t cap = queue->stage.settings->max_debris, count = queue->chunks.count;
+    if (count <= cap) return;
+    rbl_heap *heap = &queue->stage.context->heap;
+    rbl_ready_chunk *chunks = queue->chunks.items;
+    rbl_set_count(heap, &queue->keys, count);
+    for (uint32_t i = 0; i < count; i++) queue->keys.items[i] = rbl_key(chunks[i].fragment.volume, i);
+    rbl_sort_keys(queue->keys.items, count);
+    for (uint32_t i = 0; i < count - cap; i++) free_chunk(heap, &chunks[(uint32_t)queue->keys.items[i]]);
+    queue->chunks.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (chunks[i].fragment.shape) chunks[queue->chunks.count++] = chunks[i];
+}
+
+static void launch_head(rbl_queue *queue) {
+    rbl_launch launch = head_launch(queue);
+    rbl_debris_launch(queue->debris, &launch, queue->chunks.items, queue->chunks.count);
+    if (head_part(queue)->traits.sprite) burst_texels(queue);
+    end_cutting(queue);
+    finish_head(queue);
+}
+
+void rbl_queue_step(rbl_queue *queue) {
+    const uint64_t *meter = &queue->stage.context->meter.phase_work_ns[RBL_PHASE_BREAK];
+    const uint64_t start = *meter,
+                   budget = 1 + (uint64_t)(queue->stage.settings->break_budget_ms * NS_PER_MS);
+    for (uint64_t spent = 0; rbl_queue_length(queue) && spent < budget; spent = *meter - start) {
+        if (!queue->is_cutting) {
+            begin_head(queue);
+        } else if (queue->next_cell < queue->fracturing.cell_count) {
+            cut_batch(queue, budget - spent);
+        } else if (!rbl_slicing_is_done(&queue->slicing)) {
+            slice_some(queue);
+        } else {
+            // All chunks appear at once. If that would overrun by much, it waits to be the next step's first
+            // job.
+            trim_to_cap(queue);
+            if (spent > 0 &&
+                spent + rbl_debris_launch_work(queue->debris, queue->chunks.count) > budget + budget / 8)
+                return;
+            launch_head(queue);
+        }
+    }
+}

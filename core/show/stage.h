@@ -1,0 +1,25 @@
+/// What the show is played on. It reads the outcome through this, and never changes it.
+#pragma once
+
+#include "core/matter/parts/structure.h"
+#include "rubble/settings.h"
+
+typedef struct {
+    rbl_context *context;
+    const rbl_structure *structure;
+    const rbl_settings *settings;
+    /// As rbl_stage_floor, for what is neither a part nor the ground.
+    float (*scenery_floor)(const void *scenery, rbl_vec3 point, float reach);
+    const void *scenery;
+} rbl_stage;
+
+/// The height of the first thing straight under `point`, or -FLT_MAX. All but the ground is missed if it is
+/// more than `reach` metres down. Jobs may call this.
+float rbl_stage_floor(const rbl_stage *stage, rbl_vec3 point, float reach);
+
+/// The same at any depth, passing through loose parts and the part `ignored`. Sets `part` to the attached
+/// part that it finds, or 0.
+float rbl_stage_firm_floor(const rbl_stage *stage, rbl_vec3 point, uint32_t ignored, uint32_t *part);
+
+/// Scales an acceleration that is meant for the Earth to the world's gravity.
+float rbl_stage_gravity(const rbl_stage *stage, float on_earth);

@@ -1,0 +1,33 @@
+/// The puddles and piles of ash that melting and burning leave.
+#pragma once
+
+#include "core/show/stage.h"
+#include "rubble/particles.h"
+
+typedef struct {
+    rbl_stain_kind kind;
+    rbl_vec3 position;
+    float volume;    ///< Cubic metres.
+    float radius;    ///< Metres. Follows from that.
+    uint32_t source; ///< The part that it first came from.
+    uint32_t floor;  ///< The attached part that it lies on, or 0.
+    uint32_t fed;    ///< The step at which it last grew.
+    uint32_t seed;
+} rbl_stain;
+
+/// All zeros, and a stage, is ready for use.
+typedef struct {
+    rbl_stage stage;
+    RBL_ARRAY(rbl_stain) live; ///< From the one that has gone longest without growing.
+} rbl_stains;
+
+/// Lets fall whatever the event leaves. It joins a like stain that it lands on; past the cap the oldest goes.
+void rbl_stains_follow(rbl_stains *stains, const rbl_event *event);
+
+/// Drops the stains whose floor has gone or come loose.
+void rbl_stains_settle(rbl_stains *stains);
+
+/// Takes away those that came from an object.
+void rbl_stains_wipe(rbl_stains *stains, uint32_t object);
+
+rbl_stain_view rbl_stains_view(const rbl_stains *stains, uint32_t index);

@@ -1,0 +1,104 @@
+#include "core/systems/fasteners/tools.h"
+
+#include "core/geometry/precise.h"
+#include "core/matter/parts/joints.h"
+
+enum { TASK_NS = 60, REPORTS = 10 };
+
+typedef struct rbl_task {
+    uint32_t parts[2];
+    rbl_tool tool;
+    uint32_t steps, done;
+} task;
+
+float rbl_tool_seconds(rbl_tool tool, rbl_joint joint) {
+    // A game's figures.
+    static const float seconds[][RBL_JOINT_MORTAR + 1] = {
+        [RBL_TOOL_SCREWDRIVER] = {[RBL_JOINT_SCREW] = 2, [RBL_JOINT_HINGE] = 3},
+        [RBL_TOOL_WRENCH] = {[RBL_JOINT_BOLT] = 3},
+        [RBL_TOOL_HAMMER] = {[RBL_JOINT_NAIL] = 1.5f, [RBL_JOINT_HINGE] = 2, [RBL_JOINT_MORTAR] = 4},
+        [RBL_TOOL_CROWBAR] = {[RBL_JOINT_NAIL] = 1, [RBL_JOINT_GLUE] = 3, [RBL_JOINT_HINGE] = 2},
+        [RBL_TOOL_CHISEL] = {[RBL_JOINT_GLUE] = 2, [RBL_JOINT_MORTAR] = 3, [RBL_JOINT_RIVET] = 4},
+        [RBL_TOOL_DRILL] = {[RBL_JOINT_SCREW] = 0.5f, [RBL_JOINT_RIVET] = 2},
+        [RBL_TOOL_SAW] = {[RBL_JOINT_GLUE] = 4},
+        [RBL_TOOL_GRINDER] = {[RBL_JOINT_WELD] = 5, [RBL_JOINT_BOLT] = 4, [RBL_JOINT_RIVET] = 3},
+        [RBL_TOOL_TORCH] = {[RBL_JOINT_WELD] = 4, [RBL_JOINT_BOLT] = 5, [RBL_JOINT_RIVET] = 4},
+    };
+    return (unsigned)tool <= RBL_TOOL_TORCH && (unsigned)joint <= RBL_JOINT_MORTAR ? seconds[tool][joint] : 0;
+}
+
+static void report(const rbl_structure *structure, const task *work, rbl_refusal refusal) {
+    rbl_event event = rbl_joint_event(
+        structure, refusal ? RBL_EVENT_DISASSEMBLE_REFUSED : RBL_EVENT_DISASSEMBLE_PROGRESS, work->parts);
+    event.tool = work->tool;
+    event.reason = refusal;
+    event.progress = work->done ? (float)work->done / (float)work->steps : 0;
+    rbl_emit(structure->context, event);
+}
+
+/// How long the whole of a task takes with the joint as it is now. Reports it if it cannot be done.
+static rbl_disassembly appraise(const rbl_structure *structure, const task *work) {
+    const rbl_bond *bond = rbl_joint_find(structure, work->parts);
+    rbl_disassembly result = {.refusal = RBL_REFUSAL_NOT_JOINED};
+    if (bond) {
+        result.joint = rbl_bond_joint(structure, bond);
+        result.seconds = rbl_tool_seconds(work->tool, result.joint);
+        result.refusal = result.seconds > 0 ? RBL_REFUSAL_NONE : RBL_REFUSAL_WRONG_TOOL;
+    }
+    if (result.refusal) report(structure, work, result.refusal);
+    return result;
+}
+
+static const task *task_on(const rbl_tools *tools, const uint32_t parts[2]) {
+    for (uint32_t i = 0; i < tools->tasks.count; i++) {
+        const uint32_t *own = tools->tasks.items[i].parts;
+        if ((own[0] == parts[0] && own[1] == parts[1]) || (own[0] == parts[1] && own[1] == parts[0]))
+            return &tools->tasks.items[i];
+    }
+    return NULL;
+}
+
+rbl_disassembly rbl_tools_start(rbl_tools *tools, const rbl_disassemble_def *def) {
+    rbl_context *context = tools->structure->context;
+    task work = {{def->a.index, def->b.index}, .tool = def->tool};
+    rbl_disassembly result = appraise(tools->structure, &work);
+    if (result.refusal) return result;
+    const task *running = task_on(tools, work.parts);
+    if (running) {
+        work = *running;
+    } else {
+        double seconds = def->duration > 0 ? def->duration : result.seconds;
+        work.steps = (uint32_t)rbl_dmax(1, floor(seconds * context->rules.rate + 0.5));
+        rbl_push(&context->heap, &tools->tasks, work);
+        report(tools->structure, &work, RBL_REFUSAL_NONE);
+    }
+    result.seconds = (float)(work.steps - work.done) / context->rules.rate;
+    return result;
+}
+
+/// False once it is over.
+static bool work_on(rbl_structure *structure, task *work) {
+    rbl_meter_charge(&structure->context->meter, TASK_NS);
+    if (appraise(structure, work).refusal) return false;
+    uint64_t reported = (uint64_t)work->done++ * REPORTS / work->steps;
+    if ((uint64_t)work->done * REPORTS / work->steps > reported) report(structure, work, RBL_REFUSAL_NONE);
+    if (work->done < work->steps) return true;
+    rbl_joint_undo(structure, work->parts);
+    return false;
+}
+
+void rbl_tools_step(rbl_tools *tools) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < tools->tasks.count; i++)
+        if (work_on(tools->structure, &tools->tasks.items[i]))
+            tools->tasks.items[kept++] = tools->tasks.items[i];
+    tools->tasks.count = kept;
+}
+
+void rbl_tools_drop_object(rbl_tools *tools, uint32_t object) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < tools->tasks.count; i++)
+        if (rbl_part_at(tools->structure, tools->tasks.items[i].parts[0])->traits.object != object)
+            tools->tasks.items[kept++] = tools->tasks.items[i];
+    tools->tasks.count = kept;
+}

@@ -1,0 +1,18 @@
+/// Tools at work on joints.
+#pragma once
+
+#include "core/matter/parts/structure.h"
+
+/// All zeros, and a structure, is ready for use.
+typedef struct {
+    rbl_structure *structure;
+    RBL_ARRAY(struct rbl_task) tasks; ///< Oldest first.
+} rbl_tools;
+
+/// The definition has been checked.
+rbl_disassembly rbl_tools_start(rbl_tools *tools, const rbl_disassemble_def *def);
+
+void rbl_tools_step(rbl_tools *tools);
+
+/// Stops the work on an object, without a word.
+void rbl_tools_drop_object(rbl_tools *tools, uint32_t object);

@@ -1,0 +1,240 @@
+/// Where liquids end up.
+#include "core/dynamics/ground.h"
+#include "core/geometry/measure.h"
+#include "core/matter/parts/parts.h"
+#include "core/matter/voxels/probe.h"
+#include "core/systems/fluids/fluids.h"
+#include "rubble/maths.h"
+
+enum { CAST_NS = 400, POOL_NS = 5, MOST_ARCS = 40, MOST_SLIDES = 100, MOST_POOLS = 1024 };
+
+/// Seconds of flight that one straight stretch of a jet stands for.
+static const float ARC_SECONDS = 0.06f;
+
+/// The upward share of the normal of a surface that holds a liquid: a slope of 5 degrees.
+static const float LEVEL_ENOUGH = 0.996f;
+
+/// Metres: how far a liquid slides at a time, and how far off the surface it is kept.
+static const float SLIDE = 0.2f, CLEARANCE = 0.002f;
+
+/// Metres: the drop that makes an edge, and the gap to a pool across which a liquid joins it.
+static const float STEP_HEIGHT = 0.05f, JOINING_GAP = 0.15f;
+
+/// The floor round a raised pool is tried at radii that grow by a factor, and by some metres.
+static const float FLOOR_FACTOR = 1.1f, FLOOR_STRIDE = 0.05f;
+
+static const rbl_vec3 DOWN = {0, -1, 0};
+
+typedef struct {
+    const rbl_structure *structure;
+    rbl_vec3 from, direction;
+    rbl_resting_place place;
+    rbl_vec3 normal;
+} probe;
+
+static float meet(probe *self, float distance, rbl_vec3 normal) {
+    self->place = (rbl_resting_place){rbl_add_scaled(self->from, self->direction, distance), true, true};
+    self->normal = normal;
+    return distance;
+}
+
+static float try_part(void *context, uint32_t index, float reach) {
+    probe *self = context;
+    const rbl_part *part = rbl_part_at(self->structure, index);
+    if (part->state != RBL_PART_ATTACHED) return reach;
+    rbl_pose pose = rbl_part_pose(self->structure, part);
+    float distance;
+    rbl_vec3 normal;
+    if (!rbl_polytope_raycast_at(part->shape, pose, self->from, self->direction, &distance, &normal) ||
+        distance >= reach)
+        return reach;
+    return meet(self, distance, normal);
+}
+
+/// The ground is taken as flat along the stretch, at the height that it has under its end.
+static void try_ground(probe *self, const rbl_ground_def *ground, float reach) {
+    rbl_vec3 end = rbl_add_scaled(self->from, self->direction, reach);
+    float height = rbl_ground_height(ground, end.x, end.z);
+    if (end.y > height) return;
+    bool comes_down = self->from.y > height && self->direction.y < 0;
+    meet(self, comes_down ? (height - self->from.y) / self->direction.y : 0, rbl_vec(0, 1, 0));
+    rbl_vec3 *point = &self->place.position;
+    point->y = rbl_ground_height(ground, point->x, point->z);
+    self->place.is_raised = false;
+    if (!ground->heights) return;
+    rbl_facet facet =
+        rbl_ground_facet(ground, rbl_ground_column(ground, point->x), rbl_ground_row(ground, point->z));
+    self->normal = rbl_normalize(rbl_vec(-facet.slope_x, 1, -facet.slope_z));
+}
+
+/// The first thing that stands along a straight stretch.
+static probe cast(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 direction, float reach) {
+    probe self = {fluids->structure, from, direction,
+                  .place.position = rbl_add_scaled(from, direction, reach)};
+    rbl_meter_charge(&rbl_fluids_context(fluids)->meter, CAST_NS);
+    reach = rbl_tree_cast(&fluids->structure->standing, from, direction, reach, try_part, &self);
+    rbl_voxel_hit hit =
+        fluids->grids ? rbl_grids_raycast(fluids->grids, from, direction, reach) : (rbl_voxel_hit){0};
+    if (hit.grid) reach = meet(&self, hit.distance, hit.normal);
+    try_ground(&self, &rbl_fluids_context(fluids)->rules.ground, reach);
+    return self;
+}
+
+static probe drop(const rbl_fluids *fluids, rbl_vec3 from) {
+    return cast(fluids, from, DOWN, from.y + RBL_WORLD_REACH + 1);
+}
+
+rbl_resting_place rbl_fluids_follow(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 velocity) {
+    float fall = rbl_fluids_context(fluids)->rules.gravity * ARC_SECONDS;
+    probe met = {.place.position = from};
+    for (int i = 0; i < MOST_ARCS && !met.place.exists && (velocity.x != 0 || velocity.z != 0); i++) {
+        rbl_vec3 way = rbl_scale(rbl_add_scaled(velocity, DOWN, fall / 2), ARC_SECONDS);
+        met = cast(fluids, met.place.position, rbl_normalize(way), rbl_length(way));
+        velocity = rbl_add_scaled(velocity, DOWN, fall);
+    }
+    if (!met.place.exists) met = drop(fluids, met.place.position);
+    for (int i = 0; i < MOST_SLIDES && met.place.exists && met.normal.y < LEVEL_ENOUGH; i++) {
+        rbl_vec3 off = rbl_add_scaled(met.place.position, met.normal, CLEARANCE);
+        rbl_vec3 downhill = rbl_normalize(rbl_vec(met.normal.x, 0, met.normal.z));
+        probe next = drop(fluids, rbl_add_scaled(off, downhill, met.normal.y > 0 ? SLIDE * met.normal.y : 0));
+        // In a hollow between slopes it can get no lower.
+        if (next.place.exists && next.place.position.y >= met.place.position.y) break;
+        met = next;
+    }
+    return met.place;
+}
+
+static bool is_alike(const rbl_fluid *a, const rbl_fluid *b) {
+    return a->name == b->name && a->density == b->density && a->color == b->color &&
+           a->flame_temperature == b->flame_temperature && a->ignition == b->ignition &&
+           a->burn_rate == b->burn_rate && a->pool_depth == b->pool_depth;
+}
+
+static bool takes(const rbl_puddle *pool, const rbl_fluid *fluid, rbl_resting_place place) {
+    rbl_vec3 arm = rbl_sub(place.position, pool->place.position);
+    float reach = pool->radius + JOINING_GAP;
+    return rbl_dot(arm, arm) <= reach * reach && place.is_raised == pool->place.is_raised &&
+           (!place.is_raised || fabsf(arm.y) < STEP_HEIGHT / 2) && pool->volume > 0 &&
+           is_alike(pool->fluid, fluid);
+}
+
+rbl_puddle *rbl_fluids_pool_at(const rbl_fluids *fluids, const rbl_fluid *fluid, rbl_resting_place place,
+                               uint32_t hint) {
+    if (!place.exists) return NULL;
+    rbl_puddle *pools = fluids->pools.items;
+    if (hint < fluids->pools.count && takes(&pools[hint], fluid, place)) return &pools[hint];
+    rbl_meter_charge(&rbl_fluids_context(fluids)->meter, (uint64_t)fluids->pools.count * POOL_NS);
+    for (uint32_t i = 0; i < fluids->pools.count; i++)
+        if (takes(&pools[i], fluid, place)) return &pools[i];
+    return NULL;
+}
+
+/// Once there are too many, the nearest of the same liquid that holds all it is given.
+static rbl_puddle *start_pool(rbl_fluids *fluids, const rbl_fluid *fluid, rbl_resting_place place) {
+    rbl_puddle *nearest = NULL;
+    for (uint32_t i = 0; fluids->pools.count >= MOST_POOLS && i < fluids->pools.count; i++) {
+        rbl_puddle *pool = &fluids->pools.items[i];
+        if (pool->place.is_raised || !is_alike(pool->fluid, fluid)) continue;
+        if (!nearest || rbl_distance(pool->place.position, place.position) <
+                            rbl_distance(nearest->place.position, place.position))
+            nearest = pool;
+    }
+    if (nearest) return nearest;
+    rbl_push(&rbl_fluids_context(fluids)->heap, &fluids->pools, (rbl_puddle){place, .fluid = fluid});
+    return &fluids->pools.items[fluids->pools.count - 1];
+}
+
+/// Looks for an edge of the floor, a little farther out than it is known to reach.
+static void try_floor(const rbl_fluids *fluids, rbl_puddle *pool) {
+    const float half = 0.70710678f;
+    static const float ways[][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}};
+    float radius = pool->floor_radius * FLOOR_FACTOR + FLOOR_STRIDE;
+    for (size_t i = 0; i < RBL_COUNT_OF(ways); i++) {
+        float along = ways[i][0] != 0 && ways[i][1] != 0 ? half * radius : radius;
+        rbl_vec3 rim =
+            rbl_add(pool->place.position, rbl_vec(ways[i][0] * along, STEP_HEIGHT, ways[i][1] * along));
+        // A second try beside the first, which may have found the crack between two slabs.
+        if (cast(fluids, rim, DOWN, 2 * STEP_HEIGHT).place.exists ||
+            cast(fluids, rbl_add(rim, rbl_vec(CLEARANCE, 0, CLEARANCE)), DOWN, 2 * STEP_HEIGHT).place.exists)
+            continue;
+        pool->overflows = true;
+        pool->outlet = rbl_fluids_follow(fluids, rim, rbl_vec(0, 0, 0));
+        return;
+    }
+    pool->floor_radius = radius;
+}
+
+/// Spreads a pool to its liquid's depth, and returns the volume that goes over an edge.
+static double spread(const rbl_fluids *fluids, rbl_puddle *pool) {
+    double per_radius_squared = RBL_PI * pool->fluid->pool_depth, volume = pool->volume;
+    float radius = (float)sqrt(volume / per_radius_squared);
+    while (pool->place.is_raised && !pool->overflows && pool->floor_radius < radius) try_floor(fluids, pool);
+    float widest = rbl_max(pool->floor_radius, FLOOR_STRIDE);
+    if (pool->overflows && radius > widest) {
+        radius = widest;
+        pool->volume = per_radius_squared * radius * radius;
+    }
+    pool->has_grown |= radius > pool->radius;
+    pool->radius = rbl_max(pool->radius, radius);
+    return volume - pool->volume;
+}
+
+/// A pool on the ground moves toward where it is fed. A raised one stays where its floor has been tried.
+static void feed(const rbl_fluids *fluids, rbl_puddle *pool, rbl_vec3 position, double volume) {
+    pool->volume += volume;
+    pool->fed += volume;
+    if (pool->place.is_raised) return;
+    rbl_vec3 *center = &pool->place.position;
+    *center = rbl_lerp(*center, position, (float)(volume / pool->volume));
+    center->y = rbl_ground_height(&rbl_fluids_context(fluids)->rules.ground, center->x, center->z);
+}
+
+uint32_t rbl_fluids_pour(rbl_fluids *fluids, const rbl_fluid *fluid, rbl_resting_place place, double volume,
+                         uint32_t hint) {
+    // An outlet is a whole step below its pool, and joins none that is half a step above it. So this ends.
+    for (bool is_first = true; place.exists && volume > 0; is_first = false) {
+        rbl_puddle *pool = rbl_fluids_pool_at(fluids, fluid, place, hint);
+        if (!pool) pool = start_pool(fluids, fluid, place);
+        if (is_first) hint = (uint32_t)(pool - fluids->pools.items);
+        feed(fluids, pool, place.position, volume);
+        volume = spread(fluids, pool);
+        place = pool->outlet;
+    }
+    return hint;
+}
+
+/// Empties a pool into whatever is at a place, and takes its fire along.
+static void move_pool(rbl_fluids *fluids, uint32_t index, rbl_resting_place place, uint32_t hint) {
+    rbl_puddle pool = fluids->pools.items[index];
+    fluids->pools.items[index].volume = 0;
+    if (!place.exists) return;
+    hint = rbl_fluids_pour(fluids, pool.fluid, place, pool.volume, hint);
+    fluids->pools.items[hint].fire.alight |= pool.fire.alight;
+}
+
+/// Takes in the pools whose centres one has reached.
+static void swallow_neighbours(rbl_fluids *fluids, uint32_t index) {
+    fluids->pools.items[index].has_grown = false;
+    rbl_meter_charge(&rbl_fluids_context(fluids)->meter, (uint64_t)fluids->pools.count * POOL_NS);
+    for (uint32_t i = 0; i < fluids->pools.count; i++) {
+        const rbl_puddle *other = &fluids->pools.items[i];
+        if (i != index && other->volume > 0 && takes(&fluids->pools.items[index], other->fluid, other->place))
+            move_pool(fluids, i, other->place, index);
+    }
+}
+
+void rbl_fluids_settle_pools(rbl_fluids *fluids) {
+    for (uint32_t i = 0; i < fluids->pools.count; i++) {
+        rbl_puddle pool = fluids->pools.items[i];
+        rbl_vec3 above = rbl_add(pool.place.position, rbl_vec(0, STEP_HEIGHT, 0));
+        if (pool.volume <= 0) continue;
+        if (pool.place.is_raised && !cast(fluids, above, DOWN, 2 * STEP_HEIGHT).place.exists)
+            move_pool(fluids, i, rbl_fluids_follow(fluids, above, rbl_vec(0, 0, 0)), 0);
+        else if (pool.has_grown)
+            swallow_neighbours(fluids, i);
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < fluids->pools.count; i++)
+        if (fluids->pools.items[i].volume > 0) fluids->pools.items[kept++] = fluids->pools.items[i];
+    fluids->pools.count = kept;
+}

@@ -1,0 +1,29 @@
+/// One part's fire: catching, spreading over it, eating it, and going out.
+#pragma once
+
+#include "core/systems/heat/state.h"
+
+/// The share of their height by which flames stand out sideways.
+#define RBL_FLAME_WIDTH 0.1f
+
+/// Lights it, with its event, if its surface is hot enough.
+void rbl_fire_try_igniting(rbl_thermal *thermal, rbl_heat_node *node);
+
+/// These two log nothing. The second takes a node that is not alight too.
+void rbl_fire_start(rbl_thermal *thermal, rbl_heat_node *node, rbl_bounds patch);
+void rbl_fire_stop(rbl_thermal *thermal, rbl_heat_node *node);
+
+/// Stops it, with its event. The node must be alight.
+void rbl_fire_put_out(rbl_thermal *thermal, rbl_heat_node *node);
+
+/// A fire that is too small to last may go out.
+void rbl_fire_advance(rbl_thermal *thermal, rbl_heat_node *node, float seconds);
+
+/// Kilograms that could burn when it was whole.
+float rbl_fire_fuel(const rbl_part *part);
+
+/// The node must be alight.
+rbl_emission rbl_fire_emission(const rbl_thermal *thermal, const rbl_heat_node *node);
+
+/// The box in the world that flames of this height fill.
+rbl_bounds rbl_fire_bounds(rbl_bounds alight, rbl_pose pose, float height);

@@ -1,0 +1,93 @@
+#include "core/systems/heat/sources.h"
+
+#include <string.h>
+
+#include "core/geometry/precise.h"
+#include "core/matter/parts/parts.h"
+#include "core/systems/heat/links.h"
+#include "core/systems/heat/nodes.h"
+#include "core/systems/heat/patches.h"
+#include "core/systems/heat/thermal.h"
+#include "core/systems/heat/update.h"
+#include "core/systems/heat/watch.h"
+
+enum { REACH_NS = 400 };
+
+/// The outer share of a source's radius, over which it fades.
+static const float FADING = 0.25f;
+
+/// Longer than any world runs, and far from overflowing.
+static const double MOST_BEATS = 1e17;
+
+/// A source is on for exactly its time, so what it reaches catches up whenever it comes or goes.
+static void prepare(rbl_thermal *thermal, uint32_t node) {
+    rbl_node_catch_up(thermal, node);
+    uint64_t due = rbl_node_at(thermal, node)->due;
+    if (due > thermal->beat) rbl_node_schedule(thermal, node, RBL_SHORTEST_PERIOD);
+}
+
+static void prepare_linked(rbl_thermal *thermal, const rbl_emitter *emitter) {
+    for (uint32_t i = 0; i < emitter->links.count; i++) prepare(thermal, emitter->links.items[i].node);
+}
+
+static void link_if_in_reach(rbl_thermal *thermal, rbl_heat_source *source, uint32_t index) {
+    const rbl_heat_def *def = &source->def;
+    const rbl_part *part = rbl_part_at(thermal->structure, index);
+    float distance = rbl_distance(def->position, rbl_part_nearest(thermal->structure, part, def->position));
+    float strength = rbl_min(1, (1 - distance / def->radius) / FADING);
+    if (strength <= 0) return;
+
+    uint32_t node = rbl_node_wake(thermal, index);
+    prepare(thermal, node);
+    rbl_bounds box = rbl_node_at(thermal, node)->box;
+    rbl_vec3 center = rbl_pose_unapply(rbl_part_pose(thermal->structure, part), def->position);
+    rbl_bounds patch = rbl_patch_clip(rbl_bounds_around(center, def->radius), box);
+    float covered = strength * rbl_patch_share(patch, box);
+    rbl_emitter_link(
+        thermal, &source->emitter,
+        (rbl_heat_link){
+            node, {covered, covered}, {strength, strength}, .patch = patch, .is_pilot = def->flame});
+}
+
+static void survey(rbl_thermal *thermal, rbl_heat_source *source) {
+    rbl_vec3 center = source->def.position;
+    prepare_linked(thermal, &source->emitter);
+    rbl_emitter_unlink(thermal, &source->emitter);
+    rbl_bounds range = rbl_bounds_around(center, source->def.radius);
+    source->emitter.in_range = rbl_watch_begin(thermal, range);
+    rbl_parts_near(thermal->structure, range, &thermal->nearby);
+    for (uint32_t i = 0; i < thermal->nearby.count; i++)
+        link_if_in_reach(thermal, source, thermal->nearby.items[i]);
+    rbl_thermal_charge(thermal, (uint64_t)thermal->nearby.count * REACH_NS);
+}
+
+void rbl_thermal_add_source(rbl_thermal *thermal, const rbl_heat_def *def) {
+    rbl_thermal_follow(thermal);
+    double seconds = (double)def->duration * thermal->structure->context->rules.heat_speed;
+    rbl_heat_source source = {
+        .def = *def,
+        .began = thermal->beat,
+        .ends =
+            thermal->beat + (uint64_t)rbl_dmin(rbl_dmax(seconds * RBL_BEATS_PER_SECOND + 0.5, 1), MOST_BEATS),
+        .emitter.emission = {def->temperature, 1, def->flame}};
+    survey(thermal, &source);
+    rbl_push(rbl_thermal_heap(thermal), &thermal->sources, source);
+}
+
+void rbl_source_end(rbl_thermal *thermal, uint32_t index) {
+    rbl_heat_source *source = &thermal->sources.items[index];
+    prepare_linked(thermal, &source->emitter);
+    rbl_emitter_stop(thermal, &source->emitter);
+    memmove(source, source + 1, (--thermal->sources.count - index) * sizeof *source);
+}
+
+void rbl_sources_update(rbl_thermal *thermal) {
+    for (uint32_t i = thermal->sources.count; i-- > 0;) {
+        rbl_heat_source *source = &thermal->sources.items[i];
+        if (thermal->beat >= source->ends)
+            rbl_source_end(thermal, i);
+        else if ((thermal->beat - source->began) % RBL_SHORTEST_PERIOD == 1 &&
+                 rbl_watch_has_changed(thermal, &source->emitter, &source->emitter.in_range))
+            survey(thermal, source);
+    }
+}

@@ -1,0 +1,10 @@
+/// The sources that scenes, pools and fireballs start.
+#pragma once
+
+#include "core/systems/heat/state.h"
+
+/// Ends those whose time is up, and has the others take in what has moved, if this is their beat for it.
+void rbl_sources_update(rbl_thermal *thermal);
+
+/// Later sources move down by one.
+void rbl_source_end(rbl_thermal *thermal, uint32_t index);

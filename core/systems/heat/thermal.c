@@ -1,0 +1,134 @@
+#include "core/systems/heat/thermal.h"
+
+#include "core/matter/parts/parts.h"
+#include "core/matter/parts/support.h"
+#include "core/systems/heat/fire.h"
+#include "core/systems/heat/nodes.h"
+#include "core/systems/heat/patches.h"
+#include "core/systems/heat/sources.h"
+#include "core/systems/heat/update.h"
+
+/// How fiercely a part burns when it is alight all over with no heat from outside, and the least it can.
+static const float FIERCENESS_ALONE = 0.7f, LEAST_FIERCENESS = 0.01f;
+
+static bool has_own_node(const rbl_thermal *thermal, uint32_t part) {
+    uint32_t node = rbl_part_at(thermal->structure, part)->traits.heat;
+    return node && rbl_node_at(thermal, node)->part == part;
+}
+
+static void adopt(rbl_thermal *thermal, uint32_t index) {
+    const rbl_part *part = rbl_part_at(thermal->structure, index);
+    if (part->traits.heat && rbl_part_is_present(part) && !has_own_node(thermal, index))
+        rbl_node_inherit(thermal, index);
+}
+
+static void let_go(rbl_thermal *thermal, uint32_t index) {
+    const rbl_part *part = rbl_part_at(thermal->structure, index);
+    if (!rbl_part_is_present(part) && has_own_node(thermal, index)) rbl_node_halt(thermal, part->traits.heat);
+}
+
+void rbl_thermal_follow(rbl_thermal *thermal) {
+    const rbl_indices *appeared = &thermal->structure->appeared, *vanished = &thermal->structure->vanished;
+    if (appeared->count > thermal->appeared_seen || vanished->count > thermal->vanished_seen ||
+        rbl_physics_awake_count(thermal->structure->physics))
+        thermal->stirs++;
+    if (thermal->nodes.count) {
+        for (uint32_t i = thermal->appeared_seen; i < appeared->count; i++)
+            adopt(thermal, appeared->items[i]);
+        for (uint32_t i = thermal->vanished_seen; i < vanished->count; i++)
+            let_go(thermal, vanished->items[i]);
+    }
+    thermal->appeared_seen = appeared->count;
+    thermal->vanished_seen = vanished->count;
+}
+
+void rbl_thermal_end_step(rbl_thermal *thermal) {
+    rbl_thermal_follow(thermal);
+    thermal->appeared_seen = thermal->vanished_seen = 0;
+}
+
+static void remove_spent(rbl_thermal *thermal, rbl_indices *parts, rbl_part_state fate) {
+    if (!parts->count) return;
+    rbl_structure *structure = thermal->structure;
+    for (uint32_t i = 0; i < parts->count; i++)
+        rbl_node_halt(thermal, rbl_part_at(structure, parts->items[i])->traits.heat);
+    rbl_meter_switch(&structure->context->meter, RBL_PHASE_SUPPORT);
+    rbl_support_remove(structure, parts->items, parts->count, fate);
+    rbl_meter_switch(&structure->context->meter, RBL_PHASE_HEAT);
+    parts->count = 0;
+    thermal->stirs++;
+}
+
+static void run_beat(rbl_thermal *thermal) {
+    rbl_sources_update(thermal);
+    rbl_indices *due = &thermal->wheel[thermal->beat % RBL_WHEEL_SIZE];
+    for (uint32_t i = 0; i < due->count; i++)
+        if (rbl_node_at(thermal, due->items[i])->due == thermal->beat)
+            rbl_node_update(thermal, due->items[i]);
+    thermal->on_wheel -= due->count;
+    due->count = 0;
+    remove_spent(thermal, &thermal->ashes, RBL_PART_ASHES);
+    remove_spent(thermal, &thermal->molten, RBL_PART_MELTED);
+}
+
+void rbl_thermal_step(rbl_thermal *thermal) {
+    const rbl_context *context = thermal->structure->context;
+    double beats = (double)context->step * RBL_BEATS_PER_SECOND * context->rules.heat_speed;
+    uint64_t now = (uint64_t)(beats / context->rules.rate);
+    thermal->updated.count = 0;
+    rbl_thermal_follow(thermal);
+    while (thermal->beat < now && (thermal->on_wheel || thermal->sources.count)) {
+        thermal->beat++;
+        run_beat(thermal);
+    }
+    thermal->beat = now;
+}
+
+void rbl_thermal_forget(rbl_thermal *thermal, uint32_t part) {
+    rbl_traits *traits = &rbl_part_at(thermal->structure, part)->traits;
+    if (has_own_node(thermal, part)) {
+        rbl_node_halt(thermal, traits->heat);
+        rbl_node_release(thermal, traits->heat);
+    }
+    traits->heat = 0;
+    traits->softening = 0;
+    thermal->stirs++;
+}
+
+bool rbl_thermal_has_flame(rbl_thermal *thermal, rbl_vec3 point, float reach) {
+    for (uint32_t i = 0; i < thermal->sources.count; i++) {
+        const rbl_heat_def *def = &thermal->sources.items[i].def;
+        if (def->flame && rbl_distance(def->position, point) < def->radius + reach) return true;
+    }
+    for (uint32_t i = 0; i < thermal->burning.count; i++) {
+        const rbl_part *part = rbl_part_at(thermal->structure, thermal->burning.items[i].index);
+        const rbl_heat_node *node = rbl_node_at(thermal, part->traits.heat);
+        rbl_bounds flames =
+            rbl_fire_bounds(node->alight, rbl_part_pose(thermal->structure, part), node->flame_height);
+        if (rbl_part_is_present(part) && rbl_distance(rbl_bounds_nearest(flames, point), point) <= reach)
+            return true;
+    }
+    return false;
+}
+
+rbl_part_heat rbl_thermal_read(const rbl_thermal *thermal, uint32_t index) {
+    const rbl_part *part = rbl_part_at(thermal->structure, index);
+    float resting = rbl_resting_temperature(thermal, part);
+    rbl_part_heat heat = {resting, resting, .fuel = rbl_fire_fuel(part),
+                          .strength = rbl_strength_left(&part->traits)};
+    if (!part->traits.heat) return heat;
+
+    const rbl_heat_node *node = rbl_node_at(thermal, part->traits.heat);
+    heat.temperature = node->temperature;
+    heat.surface_temperature = node->whole.surface;
+    heat.charred = node->charred;
+    heat.melted = node->melted;
+    heat.fuel *= rbl_max(0, 1 - node->charred - node->melted);
+    heat.alight = node->alight;
+    if (!node->burning_place || !rbl_part_is_present(part)) return heat;
+    heat.burning = rbl_max(node->alight_share * (FIERCENESS_ALONE + (1 - FIERCENESS_ALONE) * node->blaze),
+                           LEAST_FIERCENESS);
+    heat.power = node->power;
+    heat.flame_height = node->flame_height;
+    return heat;
+}

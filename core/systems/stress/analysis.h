@@ -1,0 +1,43 @@
+/// The life of one connected structure under stress: take in changes, solve, judge the bonds, fail the worst.
+/// Changes that come during a solve wait for the next, so that a large structure's solves always finish.
+#pragma once
+
+#include "core/systems/stress/failure.h"
+#include "core/systems/stress/statics.h"
+
+typedef struct {
+    rbl_network network;
+    rbl_statics statics;
+    rbl_indices changed; ///< Nodes, each once.
+    bool *is_changed;
+    bool is_weakened; ///< A part has been damaged, so the same loads must be judged again.
+
+    bool is_solving;
+    rbl_allowance allowance; ///< For each step of this solve.
+    uint32_t judged;
+    rbl_indices overloaded;
+} rbl_analysis;
+
+/// Starts solving. The arguments are those of rbl_network_init. It must not move afterwards.
+void rbl_analysis_init(rbl_analysis *self, const rbl_structure *structure, const rbl_indices *parts,
+                       const uint32_t *node_of);
+void rbl_analysis_free(rbl_analysis *self);
+
+void rbl_analysis_note(rbl_analysis *self, uint32_t node, bool is_weakened);
+
+/// Starts a solve if none is under way and the changes call for one. False if the structure has gained a bond
+/// or lost most of itself, so that the analysis should be replaced.
+bool rbl_analysis_take_changes(rbl_analysis *self);
+
+/// Does one step's work, and writes what it finds to `loads`, which has room for every bond. See
+/// rbl_fail_worst for `crushed`.
+void rbl_analysis_step(rbl_analysis *self, rbl_structure *structure, rbl_bond_load *loads,
+                       rbl_indices *crushed);
+
+static inline bool rbl_analysis_is_idle(const rbl_analysis *self) {
+    return !self->is_solving && !self->changed.count;
+}
+
+static inline bool rbl_analysis_has_converged(const rbl_analysis *self) {
+    return rbl_analysis_is_idle(self) && self->statics.residual <= RBL_STRESS_TOLERANCE;
+}

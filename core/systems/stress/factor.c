@@ -1,0 +1,213 @@
+#include "core/systems/stress/factor.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    PRODUCT_NS = 15,
+    UPDATE_NS = 60,
+    TILE_NS = 50,      ///< To clear one and divide it by its pivot.
+    NEW_TILE_NS = 120, ///< More, for the system to supply its memory.
+    COLUMN_NS = 700,
+    SOLVE_TILE_NS = 18,
+    SOLVE_COLUMN_NS = 50,
+};
+
+/// A pivot below this share of the matrix's own diagonal is mostly rounding. Raising it keeps the factor
+/// positive, and the iteration that uses the factor makes up the difference.
+static const double LEAST_PIVOT = 1e-14;
+
+static rbl_tile *row_of(const rbl_factor *self, const rbl_panel *panel, uint32_t row) {
+    return self->tiles + panel->first_tile + rbl_tiles_above(panel, row);
+}
+
+static size_t size_of(const rbl_panel *panel) { return rbl_tiles_above(panel, panel->height); }
+
+static uint64_t assembly_ns(const rbl_factor *self, const rbl_panel *panel) {
+    return (uint64_t)panel->width * COLUMN_NS + (uint64_t)panel->update_count * UPDATE_NS +
+           size_of(panel) * (self->is_new ? TILE_NS + NEW_TILE_NS : TILE_NS);
+}
+
+static void spoil_panel(rbl_factor *self, uint32_t index) {
+    for (; index != RBL_NONE && !self->is_stale[index]; index = self->layout->panels.items[index].parent) {
+        const rbl_panel *panel = &self->layout->panels.items[index];
+        self->is_stale[index] = true;
+        self->stale_ns += assembly_ns(self, panel) + panel->products * PRODUCT_NS;
+    }
+}
+
+void rbl_factor_init(rbl_factor *self, rbl_heap *heap, const rbl_layout *layout, bool use_avx2) {
+    *self = (rbl_factor){layout, use_avx2 ? &rbl_tiles_avx2 : &rbl_tiles_portable, .is_new = true};
+    self->tiles = rbl_resize(heap, NULL, layout->tile_count * sizeof *self->tiles);
+    self->is_stale = rbl_alloc(heap, layout->panels.count * sizeof *self->is_stale);
+    self->row_in_panel = rbl_alloc(heap, layout->graph->count * sizeof *self->row_in_panel);
+    for (uint32_t i = 0; i < layout->panels.count; i++) spoil_panel(self, i);
+}
+
+void rbl_factor_free(rbl_factor *self, rbl_heap *heap) {
+    rbl_free(heap, self->tiles);
+    rbl_free(heap, self->is_stale);
+    rbl_free(heap, self->row_in_panel);
+}
+
+void rbl_factor_spoil(rbl_factor *self, uint32_t node) {
+    spoil_panel(self, self->layout->columns[self->layout->ranks[node]].panel);
+}
+
+static void assemble_column(rbl_factor *self, const rbl_panel *panel, uint32_t column, rbl_edge_reader *read,
+                            const void *context) {
+    const rbl_layout *layout = self->layout;
+    uint32_t rank = panel->first_column + column, node = layout->columns[rank].node;
+    rbl_tile *diagonal = row_of(self, panel, column) + column;
+    for (uint32_t entry = layout->graph->first[node]; entry < layout->graph->first[node + 1]; entry++) {
+        rbl_tile ends[2];
+        if (!read(context, entry, ends)) continue;
+        rbl_tile negated;
+        for (uint32_t j = 0; j < 6; j++)
+            for (uint32_t i = 0; i < 6; i++) negated.at[j][i] = -ends[0].at[j][i];
+        self->kernels->subtract_product(diagonal, &ends[0], &negated, 1);
+        uint32_t other = layout->graph->neighbours[entry];
+        if (other == RBL_NONE || layout->ranks[other] < rank) continue;
+        rbl_tile *below = row_of(self, panel, self->row_in_panel[layout->ranks[other]]) + column;
+        self->kernels->subtract_product(below, &ends[1], &negated, 1);
+    }
+    for (uint32_t i = 0; i < 6; i++) {
+        if (diagonal->at[i][i] == 0) diagonal->at[i][i] = 1;
+        self->floors[column].at[i] = LEAST_PIVOT * diagonal->at[i][i];
+    }
+}
+
+static void assemble(rbl_factor *self, const rbl_panel *panel, rbl_edge_reader *read, const void *context) {
+    const uint32_t *rows = self->layout->rows + panel->first_row;
+    for (uint32_t row = 0; row < panel->height; row++) self->row_in_panel[rows[row]] = row;
+    memset(row_of(self, panel, 0), 0, size_of(panel) * sizeof(rbl_tile));
+    for (uint32_t column = 0; column < panel->width; column++)
+        assemble_column(self, panel, column, read, context);
+}
+
+/// Returns how many products that took.
+static uint64_t apply_update(rbl_factor *self, const rbl_panel *panel, rbl_update update) {
+    const rbl_panel *source = &self->layout->panels.items[update.panel];
+    const uint32_t *rows = self->layout->rows + source->first_row + update.row;
+    const rbl_tile *tiles = row_of(self, source, update.row);
+    uint64_t count = 0;
+    for (uint32_t i = 0, shared = 0; i < source->height - update.row; i++, count += shared) {
+        shared += rows[i] < panel->first_column + panel->width;
+        rbl_tile *target = row_of(self, panel, self->row_in_panel[rows[i]]);
+        for (uint32_t j = 0; j < shared; j++)
+            self->kernels->subtract_product(target + (rows[j] - panel->first_column),
+                                            tiles + i * source->width, tiles + j * source->width,
+                                            source->width);
+    }
+    return count * source->width;
+}
+
+/// Leaves the tile's own Cholesky factor in its lower triangle, with reciprocals on the diagonal.
+static void make_pivot(rbl_tile *tile, const rbl_six *floors) {
+    for (uint32_t j = 0; j < 6; j++) {
+        double *column = tile->at[j];
+        for (uint32_t k = 0; k < j; k++)
+            for (uint32_t i = j; i < 6; i++) column[i] -= tile->at[k][i] * tile->at[k][j];
+        double size = fabs(column[j]);
+        column[j] = 1 / sqrt(size > floors->at[j] ? size : floors->at[j]);
+        for (uint32_t i = j + 1; i < 6; i++) column[i] *= column[j];
+    }
+}
+
+static void eliminate(rbl_factor *self, const rbl_panel *panel) {
+    for (uint32_t column = 0; column < panel->width; column++) {
+        rbl_tile *pivot_row = row_of(self, panel, column);
+        for (uint32_t row = column; row < panel->height; row++) {
+            rbl_tile *tiles = row_of(self, panel, row);
+            if (column) self->kernels->subtract_product(tiles + column, tiles, pivot_row, column);
+            if (row == column)
+                make_pivot(tiles + column, &self->floors[column]);
+            else
+                self->kernels->divide(tiles + column, pivot_row + column);
+        }
+    }
+}
+
+/// Piece 0 of a panel's work is its assembly, and each further one is an update.
+static bool refresh_panel(rbl_factor *self, const rbl_panel *panel, rbl_edge_reader *read,
+                          const void *context, rbl_allowance *left) {
+    if (self->piece == 0) {
+        if (!rbl_spend(left, assembly_ns(self, panel))) return false;
+        assemble(self, panel, read, context);
+        self->piece++;
+    }
+    for (; self->piece <= panel->update_count; self->piece++) {
+        if (*left <= 0) return false;
+        rbl_update update = self->layout->updates.items[panel->first_update + self->piece - 1];
+        *left -= (rbl_allowance)apply_update(self, panel, update) * PRODUCT_NS;
+    }
+    if (!rbl_spend(left, size_of(panel) * (panel->width - 1) / 2 * PRODUCT_NS)) return false;
+    eliminate(self, panel);
+    self->piece = 0;
+    return true;
+}
+
+bool rbl_factor_refresh(rbl_factor *self, rbl_edge_reader *read, const void *context, rbl_allowance *left) {
+    for (; self->panel < self->layout->panels.count; self->panel++) {
+        if (!self->is_stale[self->panel]) continue;
+        if (!refresh_panel(self, &self->layout->panels.items[self->panel], read, context, left)) return false;
+        self->is_stale[self->panel] = false;
+    }
+    self->panel = 0;
+    self->stale_ns = 0;
+    self->is_new = false;
+    return true;
+}
+
+static void substitute_forward(const rbl_factor *self, const rbl_panel *panel, rbl_six *x) {
+    const uint32_t *rows = self->layout->rows + panel->first_row;
+    rbl_six *own = x + panel->first_column;
+    for (uint32_t row = 0; row < panel->width; row++) {
+        const rbl_tile *tiles = row_of(self, panel, row), *pivot = tiles + row;
+        self->kernels->subtract_image(&own[row], tiles, own, row);
+        for (uint32_t j = 0; j < 6; j++) {
+            own[row].at[j] *= pivot->at[j][j];
+            for (uint32_t i = j + 1; i < 6; i++) own[row].at[i] -= pivot->at[j][i] * own[row].at[j];
+        }
+    }
+    for (uint32_t row = panel->width; row < panel->height; row++)
+        self->kernels->subtract_image(&x[rows[row]], row_of(self, panel, row), own, panel->width);
+}
+
+static void substitute_back(const rbl_factor *self, const rbl_panel *panel, rbl_six *x) {
+    const uint32_t *rows = self->layout->rows + panel->first_row;
+    rbl_tile sums[RBL_WIDEST_PANEL];
+    memset(sums, 0, panel->width * sizeof *sums);
+    for (uint32_t row = panel->width; row < panel->height; row++)
+        self->kernels->weigh(sums, row_of(self, panel, row), &x[rows[row]], panel->width);
+    for (uint32_t row = panel->width; row--;) {
+        const rbl_tile *tiles = row_of(self, panel, row), *pivot = tiles + row;
+        double *own = x[panel->first_column + row].at;
+        for (uint32_t j = 6; j--;) {
+            const double *sum = sums[row].at[j];
+            own[j] -= (sum[0] + sum[1]) + (sum[2] + sum[3]) + (sum[4] + sum[5]);
+            for (uint32_t i = 5; i > j; i--) own[j] -= pivot->at[j][i] * own[i];
+            own[j] *= pivot->at[j][j];
+        }
+        self->kernels->weigh(sums, tiles, &x[panel->first_column + row], row);
+    }
+}
+
+bool rbl_factor_solve(rbl_factor *self, rbl_six *x, rbl_allowance *left) {
+    uint32_t count = self->layout->panels.count;
+    for (; self->panel < 2 * count; self->panel++) {
+        bool is_forward = self->panel < count;
+        const rbl_panel *panel =
+            &self->layout->panels.items[is_forward ? self->panel : 2 * count - 1 - self->panel];
+        if (!rbl_spend(left, size_of(panel) * SOLVE_TILE_NS + (uint64_t)panel->width * SOLVE_COLUMN_NS))
+            return false;
+        (is_forward ? substitute_forward : substitute_back)(self, panel, x);
+    }
+    self->panel = 0;
+    return true;
+}
+
+uint64_t rbl_factor_solve_ns(const rbl_factor *self) {
+    return 2 * (self->layout->tile_count * SOLVE_TILE_NS +
+                (uint64_t)self->layout->graph->count * SOLVE_COLUMN_NS);
+}

@@ -1,0 +1,44 @@
+/// A sparse Cholesky factor, of a matrix with six unknowns a node.
+///
+/// A panel is computed from its own columns of the matrix and the finished panels below it in the tree. So
+/// when the matrix changes at a node, only the panels on the way from there to the root are computed again,
+/// and they come out just as they would from scratch.
+#pragma once
+
+#include "core/systems/stress/layout.h"
+#include "core/systems/stress/tiles.h"
+
+/// The matrix is the sum, over the graph's edges, of G transpose(G), where G has a tile at each end. This
+/// gives those of one entry of the graph's `neighbours`: its own node's, then the neighbour's. False if the
+/// edge is gone.
+typedef bool rbl_edge_reader(const void *context, uint32_t entry, rbl_tile ends[2]);
+
+typedef struct {
+    const rbl_layout *layout;
+    const rbl_tile_kernels *kernels;
+    rbl_tile *tiles;
+    bool *is_stale;    ///< Of each panel.
+    bool is_new;       ///< Its memory has yet to be written.
+    uint64_t stale_ns; ///< What refreshing is going to cost.
+
+    uint32_t panel, piece;            ///< Where the job under way has got to.
+    uint32_t *row_in_panel;           ///< Of each rank, in the panel that is being computed.
+    rbl_six floors[RBL_WIDEST_PANEL]; ///< The least that its pivots may be.
+} rbl_factor;
+
+/// All of it is stale. `layout` is finished, and must outlive it.
+void rbl_factor_init(rbl_factor *self, rbl_heap *heap, const rbl_layout *layout, bool use_avx2);
+
+/// Takes one that is all zeros too.
+void rbl_factor_free(rbl_factor *self, rbl_heap *heap);
+
+/// Notes that one of a node's edges has gone. Not while a job is under way.
+void rbl_factor_spoil(rbl_factor *self, uint32_t node);
+
+/// Computes the stale panels. A node with no edges left gets the identity.
+bool rbl_factor_refresh(rbl_factor *self, rbl_edge_reader *read, const void *context, rbl_allowance *left);
+
+/// Multiplies `x`, which is in order of rank, by the inverse of the matrix.
+bool rbl_factor_solve(rbl_factor *self, rbl_six *x, rbl_allowance *left);
+
+uint64_t rbl_factor_solve_ns(const rbl_factor *self);

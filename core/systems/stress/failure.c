@@ -1,0 +1,124 @@
+#include "core/systems/stress/failure.h"
+
+#include "core/matter/parts/bonds.h"
+#include "core/matter/parts/joints.h"
+#include "core/matter/parts/parts.h"
+#include "core/matter/parts/support.h"
+
+enum { CANDIDATE_NS = 150 };
+
+/// The share of the worst utilisation from which other bonds fail in the same step.
+static const float NEARLY_AS_BAD = 0.85f;
+
+/// Times its own weight that a part which is not structural can pass on through one bond.
+static const float TOKEN_STRENGTH = 10;
+
+static float utilisation_of_part(const rbl_traits *traits, const rbl_bearing *bearing) {
+    if (traits->unbreakable) return 0;
+    const rbl_material *material = traits->material;
+    float worst =
+        rbl_max(rbl_max(bearing->tension / material->tensile, bearing->compression / material->compressive),
+                bearing->shear / material->shear) /
+        rbl_strength_left(traits);
+    return traits->health > 0 ? rbl_min(worst * (traits->durability / traits->health), FLT_MAX) : 0;
+}
+
+/// Standing, such a bond only ever carries the part. In a body it may be all that joins two heavy pieces.
+static float utilisation_of_token(const rbl_structure *structure, const rbl_part *part,
+                                  const rbl_bearing *bearing) {
+    if (part->traits.structural || part->state == RBL_PART_ATTACHED) return 0;
+    float weight =
+        rbl_part_mass(rbl_part_at(structure, part->traits.original)) * structure->context->rules.gravity;
+    return weight > 0 ? rbl_length(bearing->force) / (TOKEN_STRENGTH * weight) : 0;
+}
+
+float rbl_utilisation_at(const rbl_structure *structure, const rbl_bond_load *load, uint32_t end) {
+    const rbl_part *own = rbl_part_at(structure, load->parts[end]),
+                   *other = rbl_part_at(structure, load->parts[1 - end]);
+    if (own->traits.structural && other->traits.structural)
+        return rbl_max(utilisation_of_part(&own->traits, &load->bearing),
+                       rbl_joint_utilisation(rbl_joint_between(structure, load->parts), load->bearing.tension,
+                                             load->bearing.shear) /
+                           rbl_strength_left(&own->traits));
+    return own->traits.unbreakable && other->traits.unbreakable
+               ? 0
+               : utilisation_of_token(structure, own, &load->bearing);
+}
+
+bool rbl_bond_load_holds(const rbl_structure *structure, uint32_t bond, const rbl_bond_load *load) {
+    return load->parts[0] && rbl_bond_lasts(structure, bond, load->parts) &&
+           rbl_part_body(structure, rbl_part_at(structure, load->parts[0])) == load->body;
+}
+
+/// Whether a bond is worse than every other of its parts. A grounded part passes nothing from bond to bond.
+static bool is_worst_around(const rbl_structure *structure, const rbl_bond_load *loads, uint32_t bond) {
+    for (uint32_t end = 0; end < 2; end++) {
+        const rbl_part *part = rbl_part_at(structure, loads[bond].parts[end]);
+        if (part->traits.grounded) continue;
+        for (uint32_t link = part->first_bond; link; link = rbl_link_next(structure, link)) {
+            const rbl_bond_load *rival = &loads[link / 2];
+            if (!rbl_bond_load_holds(structure, link / 2, rival)) continue;
+            if (rival->utilisation > loads[bond].utilisation ||
+                (rival->utilisation == loads[bond].utilisation && link / 2 < bond))
+                return false;
+        }
+    }
+    return true;
+}
+
+/// Sorts worst first.
+static uint64_t key_of(const rbl_bond_load *loads, uint32_t bond) {
+    return rbl_key(-loads[bond].utilisation, bond);
+}
+
+/// Parts that are pressed together would go on bearing on each other without their bond. So if it is past
+/// their compressive strength one of them must go: the weaker, or of equals one that is not grounded, or the
+/// smaller. 0 for a bond that is more bent or sheared than pressed, which just comes apart.
+static uint32_t crushed_by(const rbl_structure *structure, const rbl_bond_load *load) {
+    if (load->bearing.pressure <= load->bearing.shear / 2) return 0;
+    const rbl_bearing squeeze = {.compression = load->bearing.compression};
+    const rbl_part *a = rbl_part_at(structure, load->parts[0]), *b = rbl_part_at(structure, load->parts[1]);
+    float of_a = utilisation_of_part(&a->traits, &squeeze), of_b = utilisation_of_part(&b->traits, &squeeze);
+    if (rbl_max(of_a, of_b) <= 1) return 0;
+    if (of_a != of_b) return load->parts[of_b > of_a];
+    return load->parts[a->traits.grounded || (!b->traits.grounded && b->volume <= a->volume)];
+}
+
+static void fail(rbl_structure *structure, uint32_t bond, const rbl_bond_load *load) {
+    rbl_pose frame = rbl_part_frame(structure, rbl_part_at(structure, load->parts[0]));
+    rbl_emit(structure->context,
+             (rbl_event){.type = RBL_EVENT_OVERLOAD,
+                         .part = {load->parts[0]},
+                         .other = {load->parts[1]},
+                         .position = rbl_pose_apply(frame, structure->bonds.items[bond].center),
+                         .tension = load->bearing.tension,
+                         .compression = load->bearing.compression,
+                         .shear = load->bearing.shear,
+                         .utilisation = load->utilisation});
+    rbl_meter_switch(&structure->context->meter, RBL_PHASE_SUPPORT);
+    rbl_support_cut(structure, bond);
+    rbl_meter_switch(&structure->context->meter, RBL_PHASE_STRESS);
+}
+
+void rbl_fail_worst(rbl_structure *structure, const rbl_bond_load *loads, const rbl_indices *overloaded,
+                    rbl_indices *crushed) {
+    if (!overloaded->count) return;
+    uint64_t *keys = rbl_alloc(&structure->context->heap, overloaded->count * sizeof *keys);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < overloaded->count; i++) {
+        uint32_t bond = overloaded->items[i];
+        if (rbl_bond_load_holds(structure, bond, &loads[bond]) && is_worst_around(structure, loads, bond))
+            keys[count++] = key_of(loads, bond);
+    }
+    rbl_sort_keys(keys, count);
+    rbl_meter_charge(&structure->context->meter, (uint64_t)overloaded->count * CANDIDATE_NS);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t bond = (uint32_t)keys[i];
+        if (loads[bond].utilisation < NEARLY_AS_BAD * loads[(uint32_t)keys[0]].utilisation) break;
+        if (!rbl_bond_load_holds(structure, bond, &loads[bond])) continue;
+        fail(structure, bond, &loads[bond]);
+        uint32_t part = crushed_by(structure, &loads[bond]);
+        if (part) rbl_push(&structure->context->heap, crushed, part);
+    }
+    rbl_free(&structure->context->heap, keys);
+}

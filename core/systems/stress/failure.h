@@ -1,0 +1,24 @@
+/// How strong bonds are, and which of the overloaded ones give way.
+#pragma once
+
+#include "core/systems/stress/spring.h"
+
+/// What a bond was last found to carry.
+typedef struct {
+    uint32_t parts[2]; ///< Of that bond. Its index may have passed to another since.
+    rbl_bearing bearing;
+    float utilisation; ///< At its weaker end.
+    rbl_body_id body;  ///< That it was in, or 0. The load means nothing once it has passed to another.
+} rbl_bond_load;
+
+/// Whether a load is still that of the bond at an index.
+bool rbl_bond_load_holds(const rbl_structure *structure, uint32_t bond, const rbl_bond_load *load);
+
+/// The worst of a bond's three stresses, as a share of the strength that the part at one end has left.
+float rbl_utilisation_at(const rbl_structure *structure, const rbl_bond_load *load, uint32_t end);
+
+/// Fails the worst of one structure's `overloaded` bonds, and with it those that are nearly as bad and not
+/// next to a worse one. The rest wait to see where the load goes. `loads` is indexed by bond.
+/// Adds to `crushed` the parts that have yielded to a squeeze, which the caller is to break.
+void rbl_fail_worst(rbl_structure *structure, const rbl_bond_load *loads, const rbl_indices *overloaded,
+                    rbl_indices *crushed);

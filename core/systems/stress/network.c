@@ -1,0 +1,182 @@
+#include "core/systems/stress/network.h"
+
+#include "core/matter/parts/bonds.h"
+#include "core/systems/stress/loading.h"
+#include "rubble/maths.h"
+
+enum { NODE_NS = 700, SPRING_NS = 1700, UPDATE_NS = 300 };
+
+/// The bonds of a part that is not structural have this share of their stiffness. So they pass on its weight,
+/// and take none of anything else's. In a body they may be all that joins two pieces, and must not be so soft
+/// as to be lost in rounding.
+static const double TOKEN_STIFFNESS = 1e-14, TOKEN_STIFFNESS_IN_BODY = 1e-7;
+
+bool rbl_part_is_node(const rbl_structure *structure, const rbl_part *part) {
+    bool is_held =
+        part->state == RBL_PART_ATTACHED ? !part->traits.grounded : part->piece && part->first_bond;
+    return is_held && rbl_part_is_stressed(structure, part);
+}
+
+bool rbl_bond_is_edge(const rbl_structure *structure, const rbl_bond *bond) {
+    const rbl_part *a = rbl_part_at(structure, bond->parts[0]), *b = rbl_part_at(structure, bond->parts[1]);
+    if (a->state != RBL_PART_ATTACHED || b->state != RBL_PART_ATTACHED) return a->piece && b->piece;
+    return (!a->traits.grounded && rbl_part_holds(b, a)) || (!b->traits.grounded && rbl_part_holds(a, b));
+}
+
+static const rbl_part *part_of(const rbl_network *self, uint32_t node) {
+    return rbl_part_at(self->structure, self->nodes[node].part);
+}
+
+/// Adds the edges that the node is the first to have, and counts each at both its ends.
+static void list_edges(rbl_network *self, uint32_t node, const uint32_t *node_of) {
+    const rbl_structure *structure = self->structure;
+    for (uint32_t link = rbl_part_at(structure, self->nodes[node].part)->first_bond; link;
+         link = rbl_link_next(structure, link)) {
+        const rbl_bond *bond = rbl_link_bond(structure, link);
+        if (!rbl_bond_is_edge(structure, bond)) continue;
+        uint32_t other = rbl_link_other(structure, link);
+        uint32_t far = rbl_part_at(structure, other)->traits.grounded ? self->graph.count : node_of[other];
+        if (far < node) continue;
+        rbl_edge edge = {.bond = link / 2,
+                         .parts = {bond->parts[0], bond->parts[1]},
+                         .is_token = !part_of(self, node)->traits.structural ||
+                                     !rbl_part_at(structure, other)->traits.structural};
+        edge.nodes[link % 2] = node, edge.nodes[1 - link % 2] = far;
+        rbl_push(&structure->context->heap, &self->edges, edge);
+        self->graph.first[node]++;
+        self->graph.first[far] += far < self->graph.count;
+    }
+}
+
+/// Whether the factor must know that an edge joins its two nodes. A window hardly moves the frame that holds
+/// it, and leaving out the little that it does keeps the factor far sparser.
+static bool couples(const rbl_network *self, const rbl_edge *edge) {
+    for (uint32_t end = 0; end < 2; end++)
+        if (edge->nodes[end] == self->graph.count || edge->nodes[end] == self->anchor) return false;
+    return self->body || !edge->is_token ||
+           part_of(self, edge->nodes[0])->traits.structural ==
+               part_of(self, edge->nodes[1])->traits.structural;
+}
+
+/// Turns the counts in the graph's `first` into its lists.
+static void link_edges(rbl_network *self) {
+    rbl_heap *heap = &self->structure->context->heap;
+    rbl_graph *graph = &self->graph;
+    for (uint32_t node = 0; node < graph->count; node++) graph->first[node + 1] += graph->first[node];
+    graph->neighbours = rbl_alloc(heap, graph->first[graph->count] * sizeof *graph->neighbours);
+    self->ends = rbl_alloc(heap, graph->first[graph->count] * sizeof *self->ends);
+    for (uint32_t end = 0; end < 2 * self->edges.count; end++) {
+        const rbl_edge *edge = &self->edges.items[end / 2];
+        if (edge->nodes[end % 2] == graph->count) continue;
+        uint32_t entry = --graph->first[edge->nodes[end % 2]];
+        graph->neighbours[entry] = couples(self, edge) ? edge->nodes[1 - end % 2] : RBL_NONE;
+        self->ends[entry] = end;
+    }
+}
+
+static uint32_t heaviest_node(const rbl_network *self) {
+    uint32_t best = 0;
+    for (uint32_t node = 1; node < self->graph.count; node++)
+        if (self->nodes[node].mass > self->nodes[best].mass) best = node;
+    return best;
+}
+
+void rbl_network_init(rbl_network *self, const rbl_structure *structure, const rbl_indices *parts,
+                      const uint32_t *node_of) {
+    rbl_context *context = structure->context;
+    const rbl_part *first = rbl_part_at(structure, parts->items[0]);
+    *self = (rbl_network){structure, rbl_part_body(structure, first), RBL_NONE, .graph.count = parts->count,
+                          .live_count = parts->count};
+    self->nodes = rbl_alloc(&context->heap, parts->count * sizeof *self->nodes);
+    self->positions = rbl_alloc(&context->heap, parts->count * sizeof *self->positions);
+    self->graph.first = rbl_alloc(&context->heap, (parts->count + 1) * sizeof *self->graph.first);
+    for (uint32_t node = 0; node < parts->count; node++) {
+        const rbl_part *part = rbl_part_at(structure, parts->items[node]);
+        self->nodes[node] = (rbl_node){parts->items[node], .radius = (float)rbl_cbrt(part->volume / 4),
+                                       .mass = rbl_part_mass(part)};
+        self->positions[node] = rbl_pose_apply(part->traits.in_object, part->center);
+        rbl_loading_update(self, node);
+        list_edges(self, node, node_of);
+    }
+    if (self->body)
+        self->anchor = heaviest_node(self);
+    else
+        self->gravity = rbl_widen(rbl_unrotate(rbl_object_of(structure, first)->pose.rotation,
+                                               rbl_vec(0, -context->rules.gravity, 0)));
+    link_edges(self);
+    self->springs = rbl_resize(&context->heap, NULL, self->edges.count * sizeof *self->springs);
+}
+
+void rbl_network_free(rbl_network *self) {
+    rbl_heap *heap = &self->structure->context->heap;
+    rbl_free(heap, self->graph.first);
+    rbl_free(heap, self->graph.neighbours);
+    rbl_free(heap, self->ends);
+    rbl_free(heap, self->nodes);
+    rbl_free(heap, self->positions);
+    rbl_free(heap, self->edges.items);
+    rbl_free(heap, self->springs);
+    rbl_sections_free(&self->sections, heap);
+}
+
+bool rbl_network_make_springs(rbl_network *self, rbl_allowance *left) {
+    if (!self->sprung) *left -= (rbl_allowance)self->graph.count * NODE_NS; // For rbl_network_init.
+    for (; self->sprung < self->edges.count; self->sprung++) {
+        if (*left <= 0 && self->sprung) return false;
+        *left -= SPRING_NS;
+        const rbl_edge *edge = &self->edges.items[self->sprung];
+        rbl_spring *spring = &self->springs[self->sprung];
+        rbl_section section = rbl_section_measure(&self->sections, self->structure, edge->parts);
+        *spring = rbl_spring_make(self->structure, edge->parts, &section, self->gravity);
+        if (edge->is_token) rbl_spring_soften(spring, self->body ? TOKEN_STIFFNESS_IN_BODY : TOKEN_STIFFNESS);
+    }
+    return true;
+}
+
+static uint32_t count_edges_of_part(const rbl_structure *structure, const rbl_part *part) {
+    uint32_t count = 0;
+    for (uint32_t link = part->first_bond; link; link = rbl_link_next(structure, link))
+        count += rbl_bond_is_edge(structure, rbl_link_bond(structure, link));
+    return count;
+}
+
+/// Notes the edges that a node has lost, and returns how many it has left.
+static uint32_t update_edges(rbl_network *self, uint32_t node, bool is_gone, bool *is_cut) {
+    uint32_t kept = 0;
+    for (uint32_t entry = self->graph.first[node]; entry < self->graph.first[node + 1]; entry++) {
+        rbl_edge *edge = &self->edges.items[self->ends[entry] / 2];
+        if (edge->is_gone) continue;
+        edge->is_gone = is_gone || !rbl_bond_lasts(self->structure, edge->bond, edge->parts);
+        *is_cut |= edge->is_gone;
+        kept += !edge->is_gone;
+    }
+    return kept;
+}
+
+rbl_node_change rbl_network_update(rbl_network *self, uint32_t node) {
+    const rbl_structure *structure = self->structure;
+    const rbl_part *part = part_of(self, node);
+    rbl_meter_charge(&structure->context->meter, UPDATE_NS);
+    bool is_gone = part->state != (self->body ? RBL_PART_LOOSE : RBL_PART_ATTACHED), is_cut = false;
+    if (is_gone ? node == self->anchor
+                : rbl_part_body(structure, part) != self->body || !rbl_part_is_node(structure, part))
+        return RBL_NODE_UNFIT;
+    uint32_t kept = update_edges(self, node, is_gone, &is_cut);
+    if (is_gone) {
+        self->live_count -= self->nodes[node].mass > 0;
+        self->nodes[node] = (rbl_node){.part = self->nodes[node].part};
+        return RBL_NODE_CUT;
+    }
+    if (count_edges_of_part(structure, part) > kept) return RBL_NODE_UNFIT;
+    bool is_loaded = rbl_loading_update(self, node);
+    return is_cut ? RBL_NODE_CUT : is_loaded ? RBL_NODE_LOADED : RBL_NODE_SAME;
+}
+
+bool rbl_network_read_edge(const void *network, uint32_t entry, rbl_tile ends[2]) {
+    const rbl_network *self = network;
+    uint32_t edge = self->ends[entry] / 2, end = self->ends[entry] % 2;
+    if (self->edges.items[edge].is_gone) return false;
+    rbl_spring_root(&self->springs[edge], end, &ends[0]);
+    rbl_spring_root(&self->springs[edge], 1 - end, &ends[1]);
+    return true;
+}

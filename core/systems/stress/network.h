@@ -1,0 +1,65 @@
+/// One connected structure, as nodes and springs: a body, or attached parts that bonds join without passing
+/// through a grounded one. It is a snapshot, which the world's changes reach only through rbl_network_update.
+#pragma once
+
+#include "core/systems/stress/graph.h"
+#include "core/systems/stress/spring.h"
+
+typedef struct {
+    uint32_t part;
+    float radius;  ///< Of a ball of about its size.
+    double mass;   ///< 0 once it is gone.
+    rbl_six touch; ///< What its contacts put on it.
+} rbl_node;
+
+typedef struct {
+    uint32_t bond;
+    uint32_t parts[2];
+    uint32_t nodes[2]; ///< A grounded part has the one after the last.
+    bool is_token;     ///< One of its parts is not structural.
+    bool is_gone;
+} rbl_edge;
+
+typedef struct {
+    const rbl_structure *structure;
+    rbl_body_id body;  ///< Or 0 for a standing structure.
+    uint32_t anchor;   ///< The node that a body's others move relative to, or RBL_NONE.
+    rbl_dvec3 gravity; ///< In the object's frame, like all else here. A body feels none.
+    /// An edge that leads to RBL_NONE may be to a node that can be taken as fixed, and not to the ground.
+    rbl_graph graph;
+    uint32_t *ends; ///< For each of the graph's `neighbours`, 2 * edge + the end at the entry's own node.
+    rbl_node *nodes;
+    rbl_vec3 *positions;
+    uint32_t live_count; ///< Of nodes that are not gone.
+    RBL_ARRAY(rbl_edge) edges;
+    rbl_spring *springs; ///< One for each edge.
+    uint32_t sprung;     ///< How many of those are made.
+    rbl_sections sections;
+} rbl_network;
+
+/// Whether a part has a node: it is stressed, and either attached but not grounded, or bonded within a body.
+bool rbl_part_is_node(const rbl_structure *structure, const rbl_part *part);
+
+/// Whether a bond is an edge: it is within a body, or one of its parts is a node that the other holds up.
+bool rbl_bond_is_edge(const rbl_structure *structure, const rbl_bond *bond);
+
+/// `parts` is a whole structure, and `node_of` gives each one's index in that list.
+void rbl_network_init(rbl_network *self, const rbl_structure *structure, const rbl_indices *parts,
+                      const uint32_t *node_of);
+void rbl_network_free(rbl_network *self);
+
+bool rbl_network_make_springs(rbl_network *self, rbl_allowance *left);
+
+/// In order of how much must be done again.
+typedef enum {
+    RBL_NODE_SAME,
+    RBL_NODE_LOADED, ///< What touches it has changed.
+    RBL_NODE_CUT,    ///< It has lost an edge, or is gone.
+    RBL_NODE_UNFIT,  ///< It has a bond that the network lacks, or its body has come apart or lost its anchor.
+} rbl_node_change;
+
+/// Brings one node up to date with its part.
+rbl_node_change rbl_network_update(rbl_network *self, uint32_t node);
+
+/// An rbl_edge_reader, whose context is a network.
+bool rbl_network_read_edge(const void *network, uint32_t entry, rbl_tile ends[2]);

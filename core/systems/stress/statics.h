@@ -1,0 +1,45 @@
+/// Finds the loads in a network's springs.
+///
+/// The factor solves it outright, but for rounding, and that can matter: the tip of a long cantilever moves
+/// far more than any bond stretches. So the unknowns that are kept are the loads and not the displacements,
+/// the residual is taken afresh from them, and conjugate gradients go on until it is small. One round is
+/// usual.
+#pragma once
+
+#include "core/systems/stress/factor.h"
+#include "core/systems/stress/network.h"
+#include "core/systems/stress/order.h"
+
+/// An answer has converged when its residual is no more than this.
+#define RBL_STRESS_TOLERANCE 1e-8
+
+typedef struct {
+    rbl_network *network;
+    rbl_six *loads; ///< In each spring.
+    /// What the loads leave out of balance, summed over the nodes, as a share of the weight and all that is
+    /// carried. A moment counts as a force at the springs' mean arm.
+    double residual;
+
+    uint32_t stage, cursor, rounds;
+    rbl_dissection *dissection;
+    rbl_layout layout;
+    rbl_factor factor;
+    double arm, applied;
+    rbl_six *unbalanced, *direction; ///< At each node, and at the ground after them.
+    rbl_six *correction;             ///< By rank.
+    rbl_six *responses;              ///< Of each spring, to `direction`.
+    double alignment, curvature;     ///< The two products that give the length of a round's move.
+} rbl_statics;
+
+/// Starts the first solve.
+void rbl_statics_init(rbl_statics *self, rbl_network *network);
+void rbl_statics_free(rbl_statics *self);
+
+/// Between solves: notes a change at a node, and starts another.
+void rbl_statics_note(rbl_statics *self, uint32_t node, rbl_node_change change);
+
+/// True when it has converged, or given up.
+bool rbl_statics_advance(rbl_statics *self, rbl_allowance *left);
+
+/// About what the solve that has just been started will cost. UINT64_MAX for the first, as that is not known.
+uint64_t rbl_statics_estimate_ns(const rbl_statics *self);

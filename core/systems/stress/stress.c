@@ -1,0 +1,293 @@
+#include "core/systems/stress/stress.h"
+
+#include <string.h>
+
+#include "core/matter/parts/bonds.h"
+#include "core/systems/stress/analysis.h"
+
+enum { FLOOD_NS = 120 };
+
+typedef struct {
+    rbl_analysis analysis;
+    uint32_t index; ///< In `all`.
+    bool is_awake;
+} entry;
+
+typedef RBL_ARRAY(entry *) entries;
+
+struct rbl_stress {
+    rbl_structure *structure;
+    entries all, awake;
+    uint32_t seen_parts; ///< Those before this index have been looked at, and given a place in these two:
+    entries entry_of;    ///< NULL for a part that is in no analysis.
+    rbl_indices node_of; ///< Its node there. For a part in none, RBL_NONE unless a flood has just reached it.
+    rbl_indices unplaced; ///< Holds every part that should have a node and has none, and some that need none.
+    rbl_indices flood, crushed;
+    RBL_ARRAY(rbl_bond_load) loads; ///< By bond.
+};
+
+/// Lengthens an array with items whose bytes are all `byte`.
+#define extend(heap, array, wanted, byte)                                                                 \
+    (rbl_reserve(heap, array, wanted),                                                                    \
+     memset((array)->items + (array)->count, byte, ((wanted) - (array)->count) * sizeof *(array)->items), \
+     (void)((array)->count = (wanted)))
+
+static rbl_heap *heap_of(const rbl_stress *stress) { return &stress->structure->context->heap; }
+
+static entry *entry_of(const rbl_stress *stress, uint32_t part) {
+    return part < stress->entry_of.count ? stress->entry_of.items[part] : NULL;
+}
+
+static void wake(rbl_stress *stress, entry *owner) {
+    if (!owner->is_awake) rbl_push(heap_of(stress), &stress->awake, owner);
+    owner->is_awake = true;
+}
+
+static void note(rbl_stress *stress, uint32_t part, bool is_weakened) {
+    entry *owner = entry_of(stress, part);
+    if (!owner) return;
+    rbl_analysis_note(&owner->analysis, stress->node_of.items[part], is_weakened);
+    wake(stress, owner);
+}
+
+static void note_loaded(void *stress, uint32_t part) { note(stress, part, false); }
+
+static bool is_node(const rbl_stress *stress, uint32_t part) {
+    return rbl_part_is_node(stress->structure, rbl_part_at(stress->structure, part));
+}
+
+static bool is_standing_node(const rbl_stress *stress, uint32_t part) {
+    return rbl_part_at(stress->structure, part)->state == RBL_PART_ATTACHED && is_node(stress, part);
+}
+
+/// Has the next step find an analysis for a part, unless it has one.
+static void enlist(rbl_stress *stress, uint32_t part) {
+    if (!entry_of(stress, part) && is_node(stress, part)) rbl_push(heap_of(stress), &stress->unplaced, part);
+}
+
+static void unplace(rbl_stress *stress, uint32_t part) {
+    stress->entry_of.items[part] = NULL;
+    stress->node_of.items[part] = RBL_NONE;
+}
+
+static void note_moved(void *context, uint32_t part) {
+    rbl_stress *stress = context;
+    const rbl_structure *structure = stress->structure;
+    note(stress, part, false);
+    rbl_body_id body = rbl_part_body(structure, rbl_part_at(structure, part));
+    if (body && is_node(stress, part) && rbl_physics_body(structure->physics, body).asleep)
+        enlist(stress, part);
+}
+
+static void watch(void *context, uint32_t index, rbl_part_change change) {
+    rbl_stress *stress = context;
+    const rbl_structure *structure = stress->structure;
+    const rbl_part *part = rbl_part_at(structure, index);
+    if (!rbl_part_is_stressed(structure, part)) return;
+    note(stress, index, change == RBL_CHANGE_HEALTH);
+    if (change == RBL_CHANGE_ATTACHED && index < stress->seen_parts) enlist(stress, index);
+    if (change == RBL_CHANGE_SUPPORT && entry_of(stress, index)) unplace(stress, index);
+
+    // A grounded part has no node, and one that lands may be about to break, so their neighbours stand in.
+    bool weakens = change == RBL_CHANGE_HEALTH && part->traits.grounded;
+    bool lands = change == RBL_CHANGE_LANDED && part->piece;
+    if (!weakens && !lands) return;
+    for (uint32_t link = part->first_bond; link; link = rbl_link_next(structure, link)) {
+        if (weakens) note(stress, rbl_link_other(structure, link), true);
+        if (lands) enlist(stress, rbl_link_other(structure, link));
+    }
+}
+
+rbl_stress *rbl_stress_create(rbl_structure *structure) {
+    rbl_stress *stress = rbl_alloc(&structure->context->heap, sizeof *stress);
+    stress->structure = structure;
+    stress->seen_parts = 1;
+    structure->watcher = (rbl_watcher){watch, stress};
+    return stress;
+}
+
+static bool is_on(const rbl_structure *structure) {
+    return structure->context->rules.stress || structure->has_stressed_object;
+}
+
+static void admit_new_parts(rbl_stress *stress) {
+    const rbl_structure *structure = stress->structure;
+    extend(heap_of(stress), &stress->entry_of, structure->parts.count, 0);
+    extend(heap_of(stress), &stress->node_of, structure->parts.count, 0xff);
+    extend(heap_of(stress), &stress->loads, structure->bonds.count, 0);
+    for (; stress->seen_parts < structure->parts.count; stress->seen_parts++)
+        if (is_standing_node(stress, stress->seen_parts))
+            rbl_push(heap_of(stress), &stress->unplaced, stress->seen_parts);
+}
+
+static void discard(rbl_stress *stress, entry *old) {
+    const rbl_network *network = &old->analysis.network;
+    for (uint32_t node = 0; node < network->graph.count; node++) {
+        uint32_t part = network->nodes[node].part;
+        if (entry_of(stress, part) != old) continue;
+        unplace(stress, part);
+        enlist(stress, part);
+    }
+    entry *last = stress->all.items[--stress->all.count];
+    stress->all.items[last->index = old->index] = last;
+    rbl_analysis_free(&old->analysis);
+    rbl_free(heap_of(stress), old);
+}
+
+static void take_changes(rbl_stress *stress) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < stress->awake.count; i++) {
+        entry *next = stress->awake.items[i];
+        if (rbl_analysis_take_changes(&next->analysis))
+            stress->awake.items[kept++] = next;
+        else
+            discard(stress, next);
+    }
+    stress->awake.count = kept;
+}
+
+/// Lists and numbers the unplaced parts that are joined to one. False if they are also joined to an analysis,
+/// which then is in the middle of a solve, and will give up its parts when it finds the new bonds.
+static bool flood_from(rbl_stress *stress, uint32_t first) {
+    const rbl_structure *structure = stress->structure;
+    rbl_indices *flood = &stress->flood;
+    bool is_whole = true;
+    stress->node_of.items[first] = flood->count = 0;
+    rbl_push(heap_of(stress), flood, first);
+    for (uint32_t i = 0; i < flood->count; i++) {
+        for (uint32_t link = rbl_part_at(structure, flood->items[i])->first_bond; link;
+             link = rbl_link_next(structure, link)) {
+            uint32_t other = rbl_link_other(structure, link);
+            if (!is_node(stress, other) || !rbl_bond_is_edge(structure, rbl_link_bond(structure, link)))
+                continue;
+            is_whole &= !stress->entry_of.items[other];
+            if (stress->node_of.items[other] != RBL_NONE) continue;
+            stress->node_of.items[other] = flood->count;
+            rbl_push(heap_of(stress), flood, other);
+        }
+    }
+    rbl_meter_charge(&structure->context->meter, (uint64_t)flood->count * FLOOD_NS);
+    return is_whole;
+}
+
+static void analyse_flood(rbl_stress *stress) {
+    entry *made = rbl_alloc(heap_of(stress), sizeof *made);
+    rbl_analysis_init(&made->analysis, stress->structure, &stress->flood, stress->node_of.items);
+    for (uint32_t i = 0; i < stress->flood.count; i++) stress->entry_of.items[stress->flood.items[i]] = made;
+    made->index = stress->all.count;
+    rbl_push(heap_of(stress), &stress->all, made);
+    wake(stress, made);
+}
+
+static void analyse_unplaced(rbl_stress *stress) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < stress->unplaced.count; i++) {
+        uint32_t part = stress->unplaced.items[i];
+        if (!is_node(stress, part)) continue;
+        if (stress->node_of.items[part] == RBL_NONE && flood_from(stress, part)) analyse_flood(stress);
+        if (!stress->entry_of.items[part]) stress->unplaced.items[kept++] = part;
+    }
+    stress->unplaced.count = kept;
+    for (uint32_t i = 0; i < kept; i++) stress->node_of.items[stress->unplaced.items[i]] = RBL_NONE;
+}
+
+static void advance(rbl_stress *stress) {
+    for (uint32_t i = 0; i < stress->awake.count; i++)
+        rbl_analysis_step(&stress->awake.items[i]->analysis, stress->structure, stress->loads.items,
+                          &stress->crushed);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < stress->awake.count; i++) {
+        entry *next = stress->awake.items[i];
+        next->is_awake = !rbl_analysis_is_idle(&next->analysis);
+        if (next->is_awake) stress->awake.items[kept++] = next;
+    }
+    stress->awake.count = kept;
+}
+
+static void drop_repeats(rbl_indices *parts) {
+    uint32_t kept = 0;
+    rbl_sort_indices(parts->items, parts->count);
+    for (uint32_t i = 0; i < parts->count; i++)
+        if (!kept || parts->items[i] != parts->items[kept - 1]) parts->items[kept++] = parts->items[i];
+    parts->count = kept;
+}
+
+static void forget_loads(rbl_stress *stress, uint32_t part) {
+    const rbl_structure *structure = stress->structure;
+    for (uint32_t link = rbl_part_at(structure, part)->first_bond; link;
+         link = rbl_link_next(structure, link))
+        if (link / 2 < stress->loads.count) stress->loads.items[link / 2] = (rbl_bond_load){0};
+}
+
+void rbl_stress_reset_object(rbl_stress *stress, uint32_t object) {
+    const rbl_structure *structure = stress->structure;
+    if (!is_on(structure)) return;
+    // An analysis that no part leads to any more is awake already.
+    rbl_each_part (structure, object, part) {
+        if (entry_of(stress, part)) wake(stress, entry_of(stress, part));
+        forget_loads(stress, part);
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < stress->awake.count; i++) {
+        entry *next = stress->awake.items[i];
+        if (rbl_part_at(structure, next->analysis.network.nodes[0].part)->traits.object == object)
+            discard(stress, next);
+        else
+            stress->awake.items[kept++] = next;
+    }
+    stress->awake.count = kept;
+    drop_repeats(&stress->unplaced);
+}
+
+const rbl_indices *rbl_stress_step(rbl_stress *stress) {
+    stress->crushed.count = 0;
+    if (!is_on(stress->structure)) return &stress->crushed;
+    admit_new_parts(stress);
+    rbl_physics_visit_loaded(stress->structure->physics, note_loaded, stress);
+    rbl_physics_visit_moved(stress->structure->physics, note_moved, stress);
+    take_changes(stress);
+    analyse_unplaced(stress);
+    advance(stress);
+    drop_repeats(&stress->crushed); // Several bonds may crush one grounded part.
+    return &stress->crushed;
+}
+
+const rbl_bond_load *rbl_stress_bond_load(const rbl_stress *stress, const rbl_bond *bond) {
+    size_t index = (size_t)(bond - stress->structure->bonds.items);
+    if (index >= stress->loads.count) return NULL;
+    const rbl_bond_load *load = &stress->loads.items[index];
+    return rbl_bond_load_holds(stress->structure, (uint32_t)index, load) ? load : NULL;
+}
+
+float rbl_stress_utilisation(const rbl_stress *stress, uint32_t part) {
+    const rbl_structure *structure = stress->structure;
+    float worst = 0;
+    if (!stress->loads.count) return worst;
+    for (uint32_t link = rbl_part_at(structure, part)->first_bond; link;
+         link = rbl_link_next(structure, link)) {
+        const rbl_bond_load *load = rbl_stress_bond_load(stress, rbl_link_bond(structure, link));
+        if (load) worst = rbl_max(worst, rbl_utilisation_at(structure, load, link % 2));
+    }
+    return worst;
+}
+
+bool rbl_stress_has_converged(const rbl_stress *stress, uint32_t part) {
+    const entry *owner = entry_of(stress, part);
+    return owner ? rbl_analysis_has_converged(&owner->analysis) : !is_node(stress, part);
+}
+
+rbl_stress_status rbl_stress_get_status(const rbl_stress *stress) {
+    rbl_stress_status status = {0};
+    if (!is_on(stress->structure)) return status;
+    for (uint32_t part = stress->seen_parts; part < stress->structure->parts.count; part++)
+        status.unconverged += is_standing_node(stress, part);
+    for (uint32_t i = 0; i < stress->unplaced.count; i++)
+        status.unconverged += is_node(stress, stress->unplaced.items[i]);
+    status.residual = status.unconverged > 0;
+    for (uint32_t i = 0; i < stress->all.count; i++) {
+        const rbl_analysis *analysis = &stress->all.items[i]->analysis;
+        if (!rbl_analysis_has_converged(analysis)) status.unconverged += analysis->network.live_count;
+        if (analysis->statics.residual > status.residual) status.residual = analysis->statics.residual;
+    }
+    return status;
+}

@@ -1,0 +1,38 @@
+/// The loads in the bonds of structures, standing or loose. Each connected structure has its own analysis,
+/// which costs nothing until one of its parts is damaged, gains or loses a bond, or has a change in what
+/// touches it.
+///
+/// A body gets its analysis when it first lands hard or comes to rest, and its pieces then keep one. Until
+/// then it is only rigid: what topples turns on an edge, which no brittle bond could bear though real ones
+/// do.
+#pragma once
+
+#include "core/systems/stress/failure.h"
+
+typedef struct rbl_stress rbl_stress;
+
+/// Becomes the structure's watcher.
+rbl_stress *rbl_stress_create(rbl_structure *structure);
+
+/// Solves what has changed, as far as a step's work allows, and fails the worst of the overloaded bonds.
+/// Returns the parts that are crushed, each once, for the caller to break.
+const rbl_indices *rbl_stress_step(rbl_stress *stress);
+
+/// Forgets all that was found of an object, which has been turned, removed or rebuilt.
+void rbl_stress_reset_object(rbl_stress *stress, uint32_t object);
+
+/// What a bond was last found to carry, or NULL.
+const rbl_bond_load *rbl_stress_bond_load(const rbl_stress *stress, const rbl_bond *bond);
+
+/// The worst stress in a part's bonds, as a share of the strength that it has left.
+float rbl_stress_utilisation(const rbl_stress *stress, uint32_t part);
+
+/// False for a part whose loads are out of date, are being solved, or could not be brought into balance.
+bool rbl_stress_has_converged(const rbl_stress *stress, uint32_t part);
+
+typedef struct {
+    uint32_t unconverged; ///< Parts.
+    double residual;      ///< The worst structure's.
+} rbl_stress_status;
+
+rbl_stress_status rbl_stress_get_status(const rbl_stress *stress);
