@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "core/base/assert.h"
 #include "core/base/heap.h"
 
 #define RBL_ARRAY(type)           \

@@ -1,6 +1,7 @@
 /// What every module of one world shares.
 #pragma once
 
+#include "core/base/change.h"
 #include "core/base/event_log.h"
 #include "core/base/jobs.h"
 #include "core/base/meter.h"
@@ -11,6 +12,7 @@ typedef struct {
     bool use_avx2;
     rbl_meter meter;
     rbl_event_log events;
+    rbl_listener listener;
     rbl_rules rules;
     uint32_t step; ///< Steps taken, counting one that is under way.
 } rbl_context;

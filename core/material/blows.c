@@ -1,8 +1,8 @@
 #include "core/material/blows.h"
 
-#include <assert.h>
 #include <string.h>
 
+#include "core/base/assert.h"
 #include "core/base/check.h"
 #include "rubble/build.h"
 
@@ -41,7 +41,7 @@ static const struct {
 rbl_material_blows rbl_builtin_blows(const char *name) {
     size_t row = 0;
     while (builtin[row].name && strcmp(builtin[row].name, name) != 0) row++;
-    assert(builtin[row].name);
+    rbl_assert(builtin[row].name);
     return builtin[row].blows;
 }
 

@@ -108,7 +108,11 @@ static bool step(rbl_world *world, const void *def, void *result, rbl_error *err
 }
 
 bool rbl_world_step(rbl_world *world, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_SUPPORT, step, NULL, NULL, error);
+    if (!rbl_world_measure(world, RBL_PHASE_SUPPORT, step, NULL, NULL, error)) return false;
+    rbl_error fault;
+    if (RBL_IS_VALIDATING && !rbl_world_validate(world, &fault) && fault.status == RBL_BAD_INPUT)
+        rbl_panic(__FILE__, __LINE__, fault.message);
+    return true;
 }
 
 uint32_t rbl_world_steps(const rbl_world *world) { return world->context.step; }

@@ -26,6 +26,7 @@ typedef struct {
 static void run_call(void *context) {
     call *self = context;
     self->succeeded = self->operation(self->world, self->def, self->result, self->error);
+    if (!self->succeeded) return;
     rbl_world_follow_blows(self->world, rbl_world_time(self->world));
     rbl_world_follow_events(self->world);
 }
@@ -117,6 +118,7 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     world->stains = (rbl_stains){.stage = world->stage};
     world->queue =
         (rbl_queue){.stage = world->stage, .debris = &world->debris, .particles = &world->particles};
+    rbl_world_list_modules(world);
     return true;
 }
 

@@ -16,10 +16,12 @@
 #include "core/systems/heat/thermal.h"
 #include "core/systems/soil/soil.h"
 #include "core/systems/stress/stress.h"
+#include "core/world/modules.h"
 #include "rubble/rubble.h"
 
 struct rbl_world {
     rbl_context context;
+    rbl_instance modules[RBL_MOST_MODULES]; ///< Ends with a NULL module.
     rbl_settings settings;
     uint32_t max_parts;
     bool is_spoilt;

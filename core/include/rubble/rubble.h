@@ -21,6 +21,7 @@
 #include "rubble/query.h"
 #include "rubble/random.h"
 #include "rubble/replay.h"
+#include "rubble/save.h"
 #include "rubble/settings.h"
 #include "rubble/skin.h"
 #include "rubble/soil.h"

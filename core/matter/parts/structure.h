@@ -127,18 +127,9 @@ typedef struct {
         built_joint; ///< One more than the rbl_joint that it was given, or 0 for what its parts ask.
 } rbl_bond;
 
-typedef enum {
-    RBL_CHANGE_BONDS,   ///< It has gained or lost one.
-    RBL_CHANGE_SUPPORT, ///< It is no longer attached.
-    RBL_CHANGE_ATTACHED,
-    RBL_CHANGE_HEALTH,
-    RBL_CHANGE_MASS,
-    RBL_CHANGE_LANDED, ///< It has struck something hard, or been struck by a body.
-} rbl_part_change;
-
 /// Is told of changes while they are being made, so it may only take note.
 typedef struct {
-    void (*note)(void *context, uint32_t part, rbl_part_change change);
+    void (*note)(void *context, uint32_t part, rbl_change_kind change);
     void *context;
 } rbl_watcher;
 
@@ -235,7 +226,7 @@ static inline bool rbl_part_is_stressed(const rbl_structure *structure, const rb
     return mode == RBL_STRESS_AS_RULES ? structure->context->rules.stress : mode == RBL_STRESS_ON;
 }
 
-static inline void rbl_part_changed(const rbl_structure *structure, uint32_t part, rbl_part_change change) {
+static inline void rbl_part_changed(const rbl_structure *structure, uint32_t part, rbl_change_kind change) {
     if (structure->watcher.note) structure->watcher.note(structure->watcher.context, part, change);
 }
 

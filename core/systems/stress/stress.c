@@ -79,7 +79,7 @@ static void note_moved(void *context, uint32_t part) {
         enlist(stress, part);
 }
 
-static void watch(void *context, uint32_t index, rbl_part_change change) {
+static void watch(void *context, uint32_t index, rbl_change_kind change) {
     rbl_stress *stress = context;
     const rbl_structure *structure = stress->structure;
     const rbl_part *part = rbl_part_at(structure, index);

@@ -1,0 +1,25 @@
+/// The world's table of modules, and the walks over it.
+#pragma once
+
+#include "core/base/module.h"
+#include "rubble/world.h"
+
+/// A module as one world has it.
+typedef struct {
+    const rbl_module *module;
+    void *self;
+} rbl_instance;
+
+enum { RBL_MOST_MODULES = 40 };
+
+#define rbl_each_module(world, each) \
+    for (const rbl_instance *each = (world)->modules; (each)->module; (each)++)
+
+/// Fills in the table of a world whose modules have been made.
+void rbl_world_list_modules(rbl_world *world);
+
+/// Has the modules check their invariants in turn.
+void rbl_world_audit(const rbl_world *world, rbl_audit *audit);
+
+/// False, with the first invariant that does not hold, if the world is not as it should be between steps.
+bool rbl_world_validate(const rbl_world *world, rbl_error *error);
