@@ -50,7 +50,25 @@ static bool accept_shot(pool *memory, acceptance *self, const suite_entry *entry
     return shot->updated = ok;
 }
 
-/// The file also names the renderer of the pictures beside it, which changes with them and only with them.
+/// Makes `chosen` name this run's renderer, but for the pictures of `kept` that this one would not have drawn
+/// so. Returns whether that says anything new.
+static bool credit_pictures(pool *memory, const suite_entry *entry, const outcome_record *kept,
+                            outcome_record *chosen) {
+    bool is_news = false;
+    chosen->renderer = entry->renderer;
+    chosen->other_renderers = (__typeof__(chosen->other_renderers)){0};
+    list_each (shot, &entry->screenshots) {
+        const char *before = outcome_renderer_of(kept, shot->name);
+        if (text_same(before, entry->renderer)) continue;
+        if (shot->updated)
+            is_news = true;
+        else if (shot->baseline_width && shot->verdict != SHOT_IDENTICAL && text_is_set(before))
+            list_add(memory, &chosen->other_renderers, (drawn_by){shot->name, before});
+    }
+    return is_news;
+}
+
+/// The file also names the renderers of the pictures beside it, which change with them and only with them.
 static bool accept_outcome(pool *memory, acceptance *self, suite_entry *entry, bool has_new_pictures,
                            rbl_error *error) {
     bool takes_outcome = outcome_verdict_fails(entry->outcome) && is_wanted(self, entry, OUTCOME_FILE);
@@ -58,17 +76,20 @@ static bool accept_outcome(pool *memory, acceptance *self, suite_entry *entry, b
 
     const char *from, *to = path_join(memory, baselines_of_entry(memory, self->root, entry), OUTCOME_FILE);
     outcome_record now, kept;
-    rbl_error unreadable;
     if (!find_result(memory, self, entry, OUTCOME_FILE, &from, error) ||
         !outcome_read(memory, from, &now, error))
         return false;
-    bool has_kept = outcome_read(memory, to, &kept, &unreadable);
-    if (!takes_outcome && (has_kept ? strcmp(kept.renderer, now.renderer) == 0 : now.pin != PIN_NONE))
-        return true;
+    bool has_kept = outcome_read(memory, to, &kept, &(rbl_error){0});
+    if (!has_kept && !takes_outcome && now.pin != PIN_NONE) return true;
 
-    outcome_record *chosen = takes_outcome || !has_kept ? &now : &kept;
-    chosen->renderer = has_new_pictures || !has_kept ? now.renderer : kept.renderer;
-    if (!outcome_write(to, chosen, error)) return false;
+    outcome_record chosen = takes_outcome || !has_kept ? now : kept;
+    if (has_kept && has_new_pictures) {
+        if (!credit_pictures(memory, entry, &kept, &chosen) && !takes_outcome) return true;
+    } else if (has_kept) {
+        chosen.renderer = kept.renderer;
+        chosen.other_renderers = kept.other_renderers;
+    }
+    if (!outcome_write(to, &chosen, error)) return false;
     list_add(memory, &self->written, to);
     entry->outcome_updated = takes_outcome;
     return true;

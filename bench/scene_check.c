@@ -1,5 +1,6 @@
 #include "bench/scene_check.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -14,6 +15,8 @@ typedef struct {
     const scene_check_def *def;
     suite_entry *entry;
     outcome_record outcome;
+    outcome_record baseline; ///< All zeros unless it could be read.
+    rbl_error baseline_error;
 } checker;
 
 static const shot_verdict shot_verdicts[] = {
@@ -61,8 +64,9 @@ static bool compare_picture(const checker *self, const char *baseline, const cha
     return ok;
 }
 
-static bool check_screenshot(void *context, const script_screenshot *due, double time, const char *path,
-                             rbl_error *error) {
+static bool note_screenshot(void *context, const script_screenshot *due, double time, const char *path,
+                            rbl_error *error) {
+    (void)error;
     checker *self = context;
     pool *memory = self->memory;
     suite_shot shot = {.name = pool_copy(memory, due->name),
@@ -74,22 +78,35 @@ static bool check_screenshot(void *context, const script_screenshot *due, double
         const script_rectangle *box = &due->ignored[i];
         list_add(memory, &shot.tolerance.ignored, (pixel_box){box->x, box->y, box->width, box->height});
     }
-    const char *file = pool_format(memory, "%s.png", shot.name);
-    const char *baseline = path_join(memory, self->def->baselines, file);
-    if (path) shot.actual = path_join(memory, self->entry->folder, file);
+    if (path) shot.actual = pool_format(memory, "%s/%s.png", self->entry->folder, shot.name);
     if (!due->baseline) {
         shot.verdict = SHOT_NOT_COMPARED;
         shot.message = "not compared, since the scene says baseline = false";
     } else if (!path) {
         shot.verdict = SHOT_NOT_DRAWN;
         shot.message = "not checked, because of --no-render";
-    } else if (access(baseline, F_OK) != 0) {
+    } else {
         shot.verdict = SHOT_NEW;
-        shot.message = pool_format(memory, "no baseline at %s", baseline);
-    } else if (!compare_picture(self, baseline, path, &shot, error)) {
-        return false;
+        shot.message = pool_format(memory, "no baseline at %s/%s.png", self->def->baselines, shot.name);
     }
     list_add(memory, &self->entry->screenshots, shot);
+    return true;
+}
+
+/// Gives a verdict to each picture that has a baseline.
+static bool check_screenshots(const checker *self, rbl_error *error) {
+    list_each (shot, &self->entry->screenshots) {
+        const char *baseline = pool_format(self->memory, "%s/%s.png", self->def->baselines, shot->name);
+        if (shot->verdict != SHOT_NEW || access(baseline, F_OK) != 0) continue;
+        const char *renderer = outcome_renderer_of(&self->baseline, shot->name);
+        if (text_is_set(renderer) && !text_same(renderer, self->entry->renderer)) {
+            shot->baseline_renderer = renderer;
+            if (!self->def->exact)
+                shot->tolerance.threshold = fmax(shot->tolerance.threshold, OTHER_RENDERER_THRESHOLD);
+        }
+        const char *actual = path_join(self->memory, self->def->out, shot->actual);
+        if (!compare_picture(self, baseline, actual, shot, error)) return false;
+    }
     return true;
 }
 
@@ -111,10 +128,9 @@ static void check_outcome(checker *self) {
     pool *memory = self->memory;
     suite_entry *entry = self->entry;
     const char *path = path_join(memory, self->def->baselines, OUTCOME_FILE);
-    outcome_record baseline;
-    rbl_error error;
-    bool is_readable = outcome_read(memory, path, &baseline, &error);
-    if (is_readable) entry->baseline_renderer = baseline.renderer;
+    outcome_record baseline = self->baseline;
+    bool is_readable = !self->baseline_error.status;
+    entry->baseline_renderer = baseline.renderer;
 
     if (self->outcome.pin == PIN_NONE) {
         entry->outcome = OUTCOME_NOT_PINNED;
@@ -127,7 +143,7 @@ static void check_outcome(checker *self) {
         entry->outcome = access(path, F_OK) == 0 ? OUTCOME_UNREADABLE : OUTCOME_NEW;
         list_add(memory, &entry->outcome_changes,
                  entry->outcome == OUTCOME_NEW ? pool_format(memory, "no baseline at %s", path)
-                                               : pool_copy(memory, error.message));
+                                               : pool_copy(memory, self->baseline_error.message));
     }
 }
 
@@ -165,7 +181,7 @@ void scene_check(pool *memory, const scene_check_def *def, suite_entry *entry) {
                                             .options = def->options,
                                             .draws = !def->options->no_render,
                                             .picture_folder = folder,
-                                            .on_screenshot = check_screenshot,
+                                            .on_screenshot = note_screenshot,
                                             .on_moment = record_moment,
                                             .context = &self,
                                         });
@@ -177,10 +193,15 @@ void scene_check(pool *memory, const scene_check_def *def, suite_entry *entry) {
     list_each (check, &run.expectations)
         if (!check->passed) list_add(memory, &entry->failed_expectations, *check);
 
+    if (!outcome_read(memory, path_join(memory, def->baselines, OUTCOME_FILE), &self.baseline,
+                      &self.baseline_error))
+        self.baseline = (outcome_record){0};
     rbl_error error;
+    bool has_compared = check_screenshots(&self, &error);
     if (run.status == RUN_ERROR) {
         scene_check_set_error(memory, entry, run.error, run.message);
-    } else if (!outcome_write(path_join(memory, folder, OUTCOME_FILE), &self.outcome, &error)) {
+    } else if (!has_compared ||
+               !outcome_write(path_join(memory, folder, OUTCOME_FILE), &self.outcome, &error)) {
         scene_check_set_error(memory, entry, error.status, error.message);
     } else {
         check_outcome(&self);

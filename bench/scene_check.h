@@ -8,6 +8,7 @@ typedef struct {
     const scene_options *options;
     const char *baselines; ///< The folder of this entry's own.
     const char *out;       ///< The entry's files go into its `folder` below this.
+    bool exact;            ///< Pictures from another renderer get no tolerance for it.
 } scene_check_def;
 
 /// The entry's scene, file, preset and folder must be set. Fills in the rest but for its times. It never

@@ -52,6 +52,7 @@ static bool merge_into(workspace *place, const text_list *folders, suite_record 
                              .filter = first->filter,
                              .baselines = first->baselines,
                              .rendered = first->rendered,
+                             .exact = first->exact,
                              .problems = problems,
                              .libraries = first->libraries};
     if (first->seal == baselines_seal(first->baselines, shards.items->folder))

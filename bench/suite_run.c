@@ -10,6 +10,7 @@
 #include "bench/scene_check.h"
 #include "core/base/hash.h"
 #include "reports/files.h"
+#include "reports/findings.h"
 #include "reports/suite_pages.h"
 
 typedef struct {
@@ -65,7 +66,7 @@ static void check_in_child(void *context, size_t job, pool *memory, void *answer
     suite_entry *entry = answer;
     *entry = self->suite->entries.items[self->jobs.items[job]];
     scene_check_def def = {self->def->options, baselines_of_entry(memory, self->suite->baselines, entry),
-                           self->place.draft};
+                           self->place.draft, self->def->exact};
     scene_check(memory, &def, entry);
 }
 
@@ -123,7 +124,7 @@ static void add_entry(tester *self, const found_file *scene, const char *preset)
 /// Deals the entries out to the shards like cards, so that their counts differ by one at most.
 static bool plan(tester *self, const survey *found, rbl_error *error) {
     suite_record *suite = self->suite;
-    suite->plan = hash_options(self->memory, self->def->options);
+    suite->plan = hash_options(self->memory, self->def->options) + suite->exact;
     size_t dealt = 0;
     list_each (scene, &found->files) {
         if (scene->selected && scene->is_library) list_add(self->memory, &suite->libraries, scene->file);
@@ -176,6 +177,7 @@ static bool run_entries(tester *self, rbl_error *error) {
 
 bool suite_publish(workspace *place, suite_record *suite, rbl_error *error) {
     suite_add_up(suite);
+    findings_note_renderers(place->memory, suite);
     baselines_offer_approval(place->memory, suite, place->folder);
     return suite_pages_write(place->draft, suite, error) &&
            workspace_publish(place, suite, &suite->files, error);
@@ -210,6 +212,7 @@ bool suite_run(pool *memory, const observer *watcher, const suite_def *def, suit
         .filter = def->filter,
         .baselines = def->baselines ? path_tidy(memory, def->baselines) : NULL,
         .rendered = !def->options->no_render,
+        .exact = def->exact,
     };
     tester self = {.def = def, .memory = memory, .suite = suite};
     if (!workspace_open(&self.place, memory, watcher, def->options->out, SUITE_FILE, &suite_format, error))

@@ -12,6 +12,7 @@ typedef struct {
     const char *filter;
     uint32_t shard[2]; ///< Which, from 1, and of how many.
     uint32_t parallel;
+    bool exact; ///< Pictures from another renderer get no tolerance for it.
     bool update;
     bool prune; ///< Only for a full run. Nothing is removed if a scene errs.
 

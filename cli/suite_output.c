@@ -103,6 +103,7 @@ exit_status suite_output_verdict(pool *memory, const suite_record *suite, const 
     if (suite->totals.screenshots_not_drawn)
         terminal_print(stdout, STYLE_NOTICE, "%s not checked, because of --no-render\n",
                        text_count(memory, suite->totals.screenshots_not_drawn, "screenshot"));
+    list_each (note, &suite->notes) terminal_print(stdout, STYLE_NOTICE, "Note: %s\n", *note);
     list_each (problem, &suite->problems) terminal_print(stdout, STYLE_BAD, "%s\n", *problem);
     print_totals(memory, suite);
     terminal_print(stdout, STYLE_PLAIN, "Report: %s\n", path_join(memory, out, "index.html"));

@@ -51,6 +51,8 @@ static const option options[] = {
      .offset = AT(update)},
     {"prune", NULL, "remove the baselines that no scene uses; needs a full run", OPTION_SWITCH,
      .offset = AT(prune)},
+    {"exact", NULL, "allow no tolerance for baselines that another renderer drew", OPTION_SWITCH,
+     .offset = AT(exact)},
     {"baselines", "DIR", "where they are (default: baselines/ beside each scene)", OPTION_TEXT,
      .offset = AT(baselines)},
     {"filter", "GLOB", "run only what matches, by SCENE, SCENE/PRESET or file", OPTION_TEXT,

@@ -13,19 +13,39 @@ static void add_expectations(pool *memory, const suite_entry *entry, finding_lis
 }
 
 static void add_screenshots(pool *memory, const suite_entry *entry, finding_list *found) {
-    bool any_changed = false;
+    const char *other = NULL;
     list_each (shot, &entry->screenshots) {
         if (!shot_verdict_fails(shot->verdict) || shot->updated) continue;
         const char *text = pool_format(memory, "screenshot %s: %s", shot->name, shot->message);
         list_add(memory, found, (finding){"screenshot", text, entry->file, 0});
-        any_changed |= shot->verdict == SHOT_CHANGED;
+        if (shot->verdict == SHOT_CHANGED)
+            other = text_is_set(shot->baseline_renderer) ? shot->baseline_renderer : entry->baseline_renderer;
     }
-    if (any_changed && text_is_set(entry->renderer) && text_is_set(entry->baseline_renderer) &&
-        strcmp(entry->renderer, entry->baseline_renderer) != 0) {
-        const char *text =
-            pool_format(memory, "the renderer is %s (was %s)", entry->renderer, entry->baseline_renderer);
+    if (text_is_set(entry->renderer) && text_is_set(other) && strcmp(entry->renderer, other) != 0) {
+        const char *text = pool_format(memory, "the renderer is %s (was %s)", entry->renderer, other);
         list_add(memory, found, (finding){"screenshot", text, entry->file, 0});
     }
+}
+
+void findings_note_renderers(pool *memory, suite_record *suite) {
+    size_t count = 0;
+    text_list before = {0};
+    const char *now = NULL;
+    list_each (entry, &suite->entries) {
+        list_each (shot, &entry->screenshots) {
+            if (!text_is_set(shot->baseline_renderer) || shot->updated) continue;
+            count++;
+            now = entry->renderer;
+            if (!text_list_has(&before, shot->baseline_renderer))
+                list_add(memory, &before, shot->baseline_renderer);
+        }
+    }
+    if (!count || suite->exact) return;
+    list_add(memory, &suite->notes,
+             pool_format(memory,
+                         "a colour distance of %g is allowed in %s, since the renderer is %s (was %s)",
+                         OTHER_RENDERER_THRESHOLD, text_count(memory, count, "screenshot"), now,
+                         text_some_of(memory, &before, 2)));
 }
 
 finding_list findings_of(pool *memory, const suite_entry *entry) {

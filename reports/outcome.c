@@ -22,9 +22,17 @@ static const json_field checkpoint_fields[] = {
 };
 static const json_type checkpoint_json = JSON_RECORD_OF(checkpoint, checkpoint_fields);
 
+static const json_field drawn_by_fields[] = {
+    JSON_FIELD(drawn_by, screenshot, &json_text),
+    JSON_FIELD(drawn_by, renderer, &json_text),
+    {0},
+};
+static const json_type drawn_by_json = JSON_RECORD_OF(drawn_by, drawn_by_fields);
+
 static const json_field outcome_fields[] = {
     JSON_FIELD(outcome_record, pin, JSON_CHOICE_OF(outcome_pin_names)),
     JSON_OPTIONAL(outcome_record, renderer, &json_text),
+    JSON_OPTIONAL(outcome_record, other_renderers, JSON_LIST_OF(&drawn_by_json)),
     JSON_OPTIONAL(outcome_record, seed, &json_seed),
     JSON_OPTIONAL(outcome_record, counts, &json_named),
     JSON_OPTIONAL(outcome_record, broken, &json_texts),
@@ -45,6 +53,12 @@ bool outcome_read(pool *memory, const char *path, outcome_record *outcome, rbl_e
 
 bool outcome_write(const char *path, const outcome_record *outcome, rbl_error *error) {
     return json_write(path, &outcome_format, outcome, error);
+}
+
+const char *outcome_renderer_of(const outcome_record *outcome, const char *screenshot) {
+    list_each (other, &outcome->other_renderers)
+        if (strcmp(other->screenshot, screenshot) == 0) return other->renderer;
+    return outcome->renderer;
 }
 
 /// A part's path, split at its last slash.

@@ -20,8 +20,13 @@ typedef struct {
 } checkpoint;
 
 typedef struct {
+    const char *screenshot, *renderer;
+} drawn_by;
+
+typedef struct {
     outcome_pin pin;
     const char *renderer; ///< The version that drew the screenshots beside the file. Empty if there are none.
+    LIST(drawn_by) other_renderers; ///< The screenshots that an earlier renderer drew, and an update kept.
 
     // Unless the pin is PIN_NONE:
     named_numbers counts; ///< At the end.
@@ -31,6 +36,9 @@ typedef struct {
     text_list broken, loose;      ///< Paths of parts, at the end, with runs joined: "house/wall/1-4,7".
     LIST(checkpoint) checkpoints; ///< In order, from time 0 to the end.
 } outcome_record;
+
+/// The version that drew one of the screenshots beside the file. Unset if it is not known.
+const char *outcome_renderer_of(const outcome_record *outcome, const char *screenshot);
 
 /// Joins the paths of parts that differ only in their index into the form that `broken` and `loose` have.
 text_list outcome_join_paths(pool *memory, const text_list *paths);

@@ -9,6 +9,10 @@
 
 #define SUITE_FILE "suite.json"
 
+/// The colour distance that a pixel may move when another renderer drew its baseline. Between Mesa 22.3 and
+/// 26.2 the project's pictures move by 0.0061 at most.
+#define OTHER_RENDERER_THRESHOLD 0.01
+
 typedef enum {
     SHOT_IDENTICAL,
     SHOT_WITHIN_TOLERANCE,
@@ -36,7 +40,8 @@ typedef struct {
     uint64_t differing;                                      ///< Pixels that differ at all.
     uint64_t over_threshold;
     shot_tolerance tolerance;
-    pixel_box_list regions; ///< Around the changes.
+    pixel_box_list regions;        ///< Around the changes.
+    const char *baseline_renderer; ///< Set only if it is not the entry's `renderer`.
 
     const char *actual;
     const char *baseline, *diff; ///< Neither is kept for an identical picture.
@@ -106,8 +111,10 @@ typedef struct {
     const char *baselines; ///< The folder that --baselines named. Unset if they are beside the scenes.
     uint64_t seal;         ///< Ties `baselines` to the output folder that this machine wrote.
     bool rendered;         ///< False with --no-render.
+    bool exact;            ///< With --exact, another renderer gets no tolerance.
     suite_totals totals;
     text_list problems;  ///< Sentences on what fails the suite as a whole, such as a missing shard.
+    text_list notes;     ///< Sentences on what fails nothing, but bears on what the verdict is worth.
     const char *approve; ///< The shell command that accepts every change. Unset if there are none.
 
     LIST(suite_entry) entries; ///< By scene, then in the order of its presets.

@@ -87,6 +87,7 @@ void suite_print_markdown(const suite_page *page) {
     print_heading(page);
     if (page->subject == SUBJECT_TEST) print_totals(page);
     markdown_print_list(page->memory, page->stream, "Problems of the whole suite", &suite->problems);
+    markdown_print_list(page->memory, page->stream, "Notes", &suite->notes);
     print_failures(page);
     print_command(page, suite->approve);
     markdown_print_list(page->memory, page->stream,

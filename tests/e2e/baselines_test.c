@@ -53,6 +53,45 @@ static void a_mismatch_names_the_renderer_that_drew_the_baseline(void **state) {
     assert_lacks(read_text(BASELINE("outcome.json")), "Old GL");
 }
 
+/// Moves every pixel by one level of green: a colour distance above 0 and below 0.01.
+static void tint(const char *path) {
+    image picture;
+    assert_true(png_file_read(path, &picture, NULL));
+    for (size_t i = 0; i < (size_t)picture.width * picture.height; i++) picture.pixels[4 * i + 1] ^= 1;
+    assert_true(png_file_write(path, &picture, NULL));
+    image_free(&picture);
+}
+
+#define AS_OLD_GL "sed -i 's/\"renderer\": \".*\"/\"renderer\": \"Old GL\"/' " BASELINE("outcome.json")
+
+static void only_another_renderer_gets_a_tolerance_and_every_report_says_so(void **state) {
+    (void)state;
+    write_text("s/a.lua", ONE_SECOND("") TOWER SCREENSHOT("shot", ""));
+    shell_expect(0, "rubble test s --update");
+    tint(BASELINE("shot.png"));
+    assert_lacks(shell_expect(1, "rubble test s").out, "0.01 is allowed");
+    assert_contains(shell_expect(0, AS_OLD_GL " && rubble test s").out, "0.01 is allowed in 1 screenshot");
+    assert_contains(read_text("out/test/summary.md"), "is allowed in 1 screenshot");
+    assert_contains(read_text("out/test/index.html"), "0.01 is allowed in 1 screenshot");
+    assert_contains(shell_expect(0, "rubble merge out/test").out, "0.01 is allowed in 1 screenshot");
+    shell_expect(1, "rubble test s --param red=0.6");
+    shell_expect(1, "rubble test s --exact");
+    assert_lacks(shell_expect(0, "rubble test s --exact --update && rubble test s").out, "is allowed");
+}
+
+static void each_picture_is_judged_by_the_renderer_that_drew_it(void **state) {
+    (void)state;
+    write_text("s/a.lua", ONE_SECOND("") TOWER SCREENSHOT("old", "") SCREENSHOT("new", ""));
+    shell_expect(0, "rubble test s --update && rm " BASELINE("new.png") " && " AS_OLD_GL);
+    tint(BASELINE("old.png"));
+    shell_expect(
+        0, "cp " BASELINE("old.png") " . && rubble test s --update && cmp old.png " BASELINE("old.png"));
+    assert_contains(shell_expect(0, "rubble test s").out, "allowed in 1 screenshot,");
+    tint(BASELINE("new.png"));
+    assert_contains(shell_expect(1, "rubble test s").out, "screenshot new: ");
+    shell_expect(0, "rubble approve out/test && rubble test s");
+}
+
 static void files_that_have_been_through_windows_still_pass_and_approve(void **state) {
     (void)state;
     write_text("s/a.lua", ONE_SECOND("") TOWER);
@@ -143,6 +182,8 @@ int main(void) {
         scratch_test(an_update_rewrites_only_what_failed),
         scratch_test(another_size_or_a_broken_baseline_fails_and_the_output_stands_alone),
         scratch_test(a_mismatch_names_the_renderer_that_drew_the_baseline),
+        scratch_test(only_another_renderer_gets_a_tolerance_and_every_report_says_so),
+        scratch_test(each_picture_is_judged_by_the_renderer_that_drew_it),
         scratch_test(files_that_have_been_through_windows_still_pass_and_approve),
         scratch_test(dead_baselines_are_listed_and_pruned_only_by_a_full_run),
         scratch_test(approve_takes_chosen_results_from_a_downloaded_folder),

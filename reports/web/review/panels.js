@@ -63,7 +63,8 @@ const table = (rows) =>
   );
 
 /** @param {Entry} entry */
-function rendererPanel({ renderer, baseline_renderer: before, screenshots }) {
+function rendererPanel({ renderer, baseline_renderer: usual, screenshots }) {
+  const before = screenshots.find((shot) => shot.baseline_renderer)?.baseline_renderer ?? usual;
   if (!renderer || !before || renderer === before || !screenshots.some((shot) => shot.diff)) return undefined;
   const versions = table([
     [sideNames.baseline, before],

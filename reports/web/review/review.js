@@ -239,10 +239,10 @@ function showSuite() {
   byId("headline").textContent = headline();
   byId("about").textContent = aboutSuite();
   byId("top").dataset.tone = suite.status === "passed" ? "good" : "bad";
-  fill(
-    byId("problems"),
-    suite.problems.map((problem) => make("li", {}, problem)),
-  );
+  fill(byId("problems"), [
+    ...suite.problems.map((problem) => make("li", {}, problem)),
+    ...(suite.notes ?? []).map((note) => make("li", { class: "note" }, `Note: ${note}`)),
+  ]);
   fill(byId("filters"), [undefined, ...Object.values(standings)].map(filterButton));
   fill(
     byId("rows"),

@@ -16,6 +16,7 @@
  * @property {number} [baseline_height]
  * @property {{threshold: number, max_pixels: number, ignored?: Box[]}} tolerance
  * @property {Box[]} [regions]
+ * @property {string} [baseline_renderer]
  * @property {string} [actual]
  * @property {string} [baseline]
  * @property {string} [diff]
@@ -57,6 +58,7 @@
  * @property {{entries: number, passed: number, updated: number, screenshots: number,
  *     screenshots_not_drawn: number}} totals
  * @property {string[]} problems
+ * @property {string[]} [notes]
  * @property {string} [approve]
  * @property {Entry[]} entries
  * @property {string[]} dead_baselines
