@@ -1,14 +1,36 @@
 #include "core/damage/damage.h"
 
-#include "core/damage/layers.h"
+#include "core/base/check.h"
 #include "core/matter/parts/parts.h"
 
+const char *const rbl_wall_stage_names[] = {"intact", "marked", "breached", "broken", NULL};
+
 enum { STRIKE_NS = 250 };
+
+/// The share of its volume that a layered part has lost when it counts as broken.
+static const float WHOLE_WALL = 0.999f;
 
 /// Less than this share of a part's durability is none, so that ten hits of 0.1 take one hit point.
 static const float HEALTH_ROUNDING = 1e-6f;
 
 static const float DESTROY_VIOLENCE = 0.6f, CRUSH_VIOLENCE = 0.4f;
+
+/// A blast takes a hit point even at its very edge, which says little of its middle.
+static const float LEAST_FALLOFF = 0.05f;
+
+float rbl_ball_falloff(rbl_vec3 center, float radius, rbl_vec3 point) {
+    float share = rbl_distance(center, point) / radius;
+    return rbl_max(1 - share * share, 0);
+}
+
+float rbl_strike_peak(const rbl_strike *strike) {
+    float share = rbl_max(rbl_ball_falloff(strike->center, strike->radius, strike->point), LEAST_FALLOFF);
+    return rbl_min(strike->damage, RBL_HUGE) / share;
+}
+
+float rbl_strike_at(const rbl_strike *strike, rbl_vec3 point) {
+    return rbl_strike_peak(strike) * rbl_ball_falloff(strike->center, strike->radius, point);
+}
 
 static void strike_only(rbl_damage *damage, rbl_strike strike) {
     damage->strikes.count = 0;
@@ -80,6 +102,27 @@ void rbl_damage_log_hit(rbl_damage *damage, const rbl_strike *strike, float lost
         rbl_emit(context, harm_event(RBL_EVENT_HIT, strike, lost, left));
 }
 
+void rbl_damage_advance_stage(rbl_damage *damage, const rbl_strike *strike, rbl_wall_stage stage) {
+    for (rbl_scar_record *record = rbl_layers_find(&damage->scars, damage->structure, strike->part);
+         record->stage < stage;)
+        rbl_emit(damage->structure->context,
+                 (rbl_event){.type = RBL_EVENT_STAGE,
+                             .part = {rbl_part_at(damage->structure, strike->part)->traits.original},
+                             .blow = strike->blow,
+                             .stage = ++record->stage,
+                             .position = strike->point});
+}
+
+/// Moves a layered part to the stage that a strike, which has just taken health from it, leaves it at.
+static void note_harm(rbl_damage *damage, const rbl_strike *strike) {
+    rbl_scar_record *record = rbl_layers_find(&damage->scars, damage->structure, strike->part);
+    if (!record) return;
+    const rbl_part *part = rbl_part_at(damage->structure, strike->part);
+    if (part->traits.health == 0) record->lost += part->volume;
+    bool is_gone = record->lost >= WHOLE_WALL * rbl_part_at(damage->structure, part->traits.original)->volume;
+    rbl_damage_advance_stage(damage, strike, is_gone ? RBL_STAGE_BROKEN : RBL_STAGE_MARKED);
+}
+
 void rbl_damage_deal_one(rbl_damage *damage, const rbl_strike *strike) {
     rbl_part *part = rbl_part_at(damage->structure, strike->part);
     // It may have been cut up since the strike was listed, or be struck twice by one ricochet.
@@ -95,7 +138,7 @@ void rbl_damage_deal_one(rbl_damage *damage, const rbl_strike *strike) {
         break_part(damage, strike);
     else if (after < before && part->traits.material->fracture != RBL_FRACTURE_WHOLE)
         rbl_emit(damage->structure->context, harm_event(RBL_EVENT_CRACK, strike, before - after, after));
-    if (after < before) rbl_layers_note_harm(damage, strike);
+    if (after < before) note_harm(damage, strike);
 }
 
 void rbl_damage_deal(rbl_damage *damage) {

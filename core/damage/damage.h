@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/damage/scars.h"
+#include "core/damage/waves/wave.h"
 #include "rubble/actions.h"
 
 /// m/s of approach above which a landing is a blow.
@@ -22,6 +23,18 @@ typedef struct {
     float radius;
     bool is_aftermath; ///< It follows from a blow that has been logged as a hit already.
 } rbl_strike;
+
+/// What is left of a blow at a point of its ball: 1 at the centre, and 0 from `radius` on.
+float rbl_ball_falloff(rbl_vec3 center, float radius, rbl_vec3 point);
+
+/// The hit points that a strike has at the middle of its ball, and at a point in world space.
+float rbl_strike_peak(const rbl_strike *strike);
+float rbl_strike_at(const rbl_strike *strike, rbl_vec3 point);
+
+/// The share of a blast that shielding has left to one of its strikes.
+static inline float rbl_strike_share(const rbl_blast_def *blast, const rbl_strike *strike) {
+    return strike->damage / rbl_blast_harm(blast, rbl_distance(strike->point, blast->position));
+}
 
 /// A bullet, a hammer or a blade.
 static inline bool rbl_blow_is_aimed(rbl_blow blow) {
@@ -63,8 +76,11 @@ void rbl_damage_impacts(rbl_damage *damage, const rbl_impact *impacts, uint32_t 
 /// Takes the hit points of `strikes`, logs the events, and replaces `breaks` and `broken`.
 void rbl_damage_deal(rbl_damage *damage);
 
-/// The same for one strike that leaves its part standing.
+/// Deals one strike that leaves its part standing.
 void rbl_damage_deal_one(rbl_damage *damage, const rbl_strike *strike);
 
 /// Logs a strike as a hit, if it is of a kind that is, and makes its part flinch.
 void rbl_damage_log_hit(rbl_damage *damage, const rbl_strike *strike, float lost, float left);
+
+/// Takes the layered part of a strike on to a stage, and logs each stage on the way.
+void rbl_damage_advance_stage(rbl_damage *damage, const rbl_strike *strike, rbl_wall_stage stage);

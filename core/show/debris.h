@@ -1,8 +1,8 @@
 /// The chunks of broken parts. They fly or drop, come to rest, and in the end sink out of sight.
 #pragma once
 
-#include "core/damage/blast.h"
-#include "core/damage/fracture.h"
+#include "core/damage/causes/blast.h"
+#include "core/damage/cutting/fracture.h"
 #include "core/show/launch.h"
 #include "core/show/stage.h"
 #include "rubble/view.h"

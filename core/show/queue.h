@@ -2,7 +2,7 @@
 /// cut it. Time is counted work, so the step on which a break shows is the same on every machine.
 #pragma once
 
-#include "core/damage/slicing.h"
+#include "core/damage/cutting/slicing.h"
 #include "core/show/debris.h"
 #include "core/show/particles.h"
 

@@ -1,7 +1,7 @@
 #include "core/world/blasts.h"
 
 #include "core/base/check.h"
-#include "core/damage/blast.h"
+#include "core/damage/causes/blast.h"
 #include "core/world/voxels.h"
 
 /// Degrees Celsius, and seconds.

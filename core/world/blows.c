@@ -1,7 +1,7 @@
 /// The calls of rubble/blows.h.
 #include "core/base/check.h"
-#include "core/damage/bullet.h"
-#include "core/damage/swing.h"
+#include "core/damage/causes/bullet.h"
+#include "core/damage/causes/swing.h"
 #include "core/dynamics/ground_ray.h"
 #include "core/geometry/measure.h"
 #include "core/world/world.h"
@@ -43,19 +43,18 @@ bool rbl_shoot_def_check(const rbl_shoot_def *def, rbl_error *error) {
 }
 
 /// Where a bullet meets the ground or voxels. Falling voxels give it no material.
-static rbl_contact scenery_contact(const rbl_world *world, const rbl_ray_hit *spot,
-                                   const rbl_bullet *bullet) {
+static rbl_spot scenery_spot(const rbl_world *world, const rbl_ray_hit *spot, const rbl_bullet *bullet) {
     rbl_material_id id = spot->grid ? rbl_world_voxel(world, (rbl_grid_id){spot->grid}, spot->voxel).material
                                     : world->context.rules.ground.material;
     const rbl_material *material = spot->is_falling ? NULL : rbl_world_material(world, id);
-    return (rbl_contact){0, RBL_BLOW_BULLET, spot->position, spot->normal, bullet->direction, material, 0};
+    return (rbl_spot){0, RBL_BLOW_BULLET, spot->position, spot->normal, bullet->direction, material, 0};
 }
 
 /// What a bullet does to the ground or to voxels, which it never goes through.
 static void strike_scenery(rbl_world *world, const rbl_ray_hit *spot, const rbl_bullet *bullet) {
-    rbl_contact contact = scenery_contact(world, spot, bullet);
+    rbl_spot contact = scenery_spot(world, spot, bullet);
     if (!contact.material) return;
-    rbl_contact_spray(&world->damage, &contact, bullet->energy, bullet->projectile.caliber);
+    rbl_spot_spray(&world->damage, &contact, bullet->energy, bullet->projectile.caliber);
     if (spot->grid)
         rbl_world_chip_voxels(world, (rbl_grid_id){spot->grid}, spot->position, contact.blow,
                               contact.material, bullet->energy * contact.material->blows.brittleness);
@@ -86,7 +85,7 @@ static rbl_bullet_fate fly(rbl_world *world, rbl_bullet *bullet, rbl_ray_hit *sp
         uint32_t part = rbl_bullet_look_ahead(&world->structure, bullet, &chord);
         rbl_bullet_fate fate = find_scenery(world, bullet, part, part ? chord.enter : RANGE, spot);
         if (fate != RBL_BULLET_ESCAPED) {
-            rbl_contact scenery = scenery_contact(world, spot, bullet);
+            rbl_spot scenery = scenery_spot(world, spot, bullet);
             if (scenery.material && rbl_bullet_skip(damage, bullet, &scenery)) continue;
             return fate;
         }

@@ -37,7 +37,7 @@ rbl_point_info rbl_world_lattice_point(const rbl_world *world, rbl_lattice_id id
     const rbl_lattice *lattice = find(world, id);
     if (!lattice || point < 1 || point > lattice->nodes.count) return (rbl_point_info){0};
     uint32_t index = point - 1;
-    const rbl_node *node = &lattice->nodes.items[index];
+    const rbl_lattice_node *node = &lattice->nodes.items[index];
     return (rbl_point_info){
         .position = rbl_narrow(node->position),
         .velocity = rbl_narrow(node->velocity),
@@ -56,7 +56,7 @@ static uint32_t spring_of(const rbl_lattice *lattice, uint32_t link) {
     return snap == RBL_NONE ? link : rbl_stub_of_tip(lattice, lattice->point_count + 2 * snap + is_added);
 }
 
-static float heat_at(const rbl_lattice *lattice, const rbl_node *node) {
+static float heat_at(const rbl_lattice *lattice, const rbl_lattice_node *node) {
     return (float)rbl_dmin(node->energy / lattice->hot_energy, 1);
 }
 
@@ -64,7 +64,7 @@ rbl_link_info rbl_world_lattice_link(const rbl_world *world, rbl_lattice_id id, 
     const rbl_lattice *lattice = find(world, id);
     if (!lattice || link < 1 || link > lattice->link_count + lattice->snaps.count) return (rbl_link_info){0};
     rbl_lattice_spring spring = rbl_spring_get(lattice, spring_of(lattice, link - 1));
-    const rbl_node *a = &lattice->nodes.items[spring.a], *b = &lattice->nodes.items[spring.b];
+    const rbl_lattice_node *a = &lattice->nodes.items[spring.a], *b = &lattice->nodes.items[spring.b];
     double stretch = rbl_dlength(rbl_dsub(b->position, a->position)) - spring.length;
     return (rbl_link_info){
         .a = spring.a + 1,

@@ -182,7 +182,7 @@ static bool pin(rbl_world *world, const void *def, void *result, rbl_error *erro
     const rbl_pin_def *hold = def;
     if (!rbl_pin_def_check(world, hold, error)) return false;
     rbl_lattice *lattice = lattice_at(world, hold->lattice);
-    rbl_node *node = &lattice->nodes.items[hold->point - 1];
+    rbl_lattice_node *node = &lattice->nodes.items[hold->point - 1];
     node->inverse_mass = hold->pinned ? 0 : 1 / lattice->facts.items[hold->point - 1].mass;
     if (hold->pinned) node->velocity = (rbl_dvec3){0};
     rbl_lattice_wake(lattice);
@@ -223,7 +223,7 @@ void rbl_world_step_lattices(rbl_world *world) {
 static void blast_lattice(rbl_lattice *lattice, rbl_shield *shield, rbl_meter *meter) {
     rbl_meter_charge(meter, (uint64_t)lattice->nodes.count * BLAST_POINT_NS);
     for (uint32_t i = 0; i < lattice->nodes.count; i++) {
-        rbl_node *node = &lattice->nodes.items[i];
+        rbl_lattice_node *node = &lattice->nodes.items[i];
         rbl_vec3 position = rbl_narrow(node->position);
         float hit_points = rbl_blast_felt(shield, position);
         if (hit_points == 0 || node->inverse_mass == 0) continue;

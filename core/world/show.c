@@ -1,5 +1,5 @@
 /// Hands what the outcome has done to the effects that show it.
-#include "core/damage/wave.h"
+#include "core/damage/waves/wave.h"
 #include "core/show/bursts.h"
 #include "core/world/world.h"
 

@@ -1,5 +1,5 @@
-#include "core/damage/jolting.h"
-#include "core/damage/layers.h"
+#include "core/damage/causes/jolting.h"
+#include "core/damage/walls/layers.h"
 #include "core/matter/parts/bodies.h"
 #include "core/matter/parts/parts.h"
 #include "core/matter/parts/support.h"

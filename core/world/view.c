@@ -1,4 +1,4 @@
-#include "core/damage/cracks.h"
+#include "core/damage/cutting/cracks.h"
 #include "core/matter/parts/parts.h"
 #include "core/show/flinch.h"
 #include "core/world/world.h"

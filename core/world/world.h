@@ -1,7 +1,7 @@
 /// The inside of a world: the one place that knows all the modules.
 #pragma once
 
-#include "core/damage/carve.h"
+#include "core/damage/cutting/carve.h"
 #include "core/material/library.h"
 #include "core/matter/parts/structure.h"
 #include "core/show/marks.h"

@@ -1,5 +1,5 @@
 // Cracks are the borders between the cells of a part's pattern. The first four functions repeat
-// core/damage/pattern.c exactly, so that the part breaks along the lines that it showed.
+// core/damage/cutting/pattern.c exactly, so that the part breaks along the lines that it showed.
 
 uint mix_bits(uint x) {
     x = (x ^ (x >> 16)) * 0x7feb352du;

@@ -114,7 +114,7 @@ static bool try_step(rbl_lattices *lattices, rbl_lattice *lattice, rbl_point_sur
     audit found = take_audit(lattices, lattice, points, substeps);
     double trimmed = found.excess > found.rounding ? trim(lattices, lattice, found.excess) : 0;
     if (!(found.excess - trimmed <= found.rounding)) {
-        memcpy(lattice->nodes.items, lattices->saved.items, lattice->nodes.count * sizeof(rbl_node));
+        memcpy(lattice->nodes.items, lattices->saved.items, lattice->nodes.count * sizeof(rbl_lattice_node));
         rbl_lattice_mend(lattice, first_snap);
         return false;
     }
@@ -149,7 +149,7 @@ static void stall(rbl_lattices *lattices, rbl_lattice *lattice, double kinetic) 
 rbl_point_survey rbl_lattice_advance(rbl_lattices *lattices, rbl_lattice *lattice) {
     rbl_lattice_spread_energy(lattice, step_seconds(lattices));
     rbl_set_count(&lattices->context->heap, &lattices->saved, lattice->nodes.count);
-    memcpy(lattices->saved.items, lattice->nodes.items, lattice->nodes.count * sizeof(rbl_node));
+    memcpy(lattices->saved.items, lattice->nodes.items, lattice->nodes.count * sizeof(rbl_lattice_node));
     rbl_point_survey points = lattices->kernels->survey_points(lattice);
     uint32_t substeps = rbl_lattice_substeps(lattice, lattices->context->rules.rate), tries = 0;
     for (; tries < TRIES && !try_step(lattices, lattice, &points, substeps); tries++) substeps *= REFINEMENT;

@@ -22,8 +22,9 @@ void rbl_lattice_add_points(rbl_lattice *lattice, rbl_heap *heap, uint32_t count
     uint32_t before = lattice->nodes.count, after = before + count;
     if (after > lattice->nodes.capacity) {
         uint32_t capacity = after + before / 2;
-        char *memory = rbl_alloc(heap, capacity * (sizeof(rbl_node) + sizeof(rbl_node_load)) + CACHE_LINE);
-        rbl_node *nodes = (void *)(memory + -(uintptr_t)memory % CACHE_LINE);
+        char *memory =
+            rbl_alloc(heap, capacity * (sizeof(rbl_lattice_node) + sizeof(rbl_node_load)) + CACHE_LINE);
+        rbl_lattice_node *nodes = (void *)(memory + -(uintptr_t)memory % CACHE_LINE);
         if (before) memcpy(nodes, lattice->nodes.items, before * sizeof *nodes);
         rbl_free(heap, lattice->node_memory);
         lattice->node_memory = memory;
@@ -36,8 +37,8 @@ void rbl_lattice_add_points(rbl_lattice *lattice, rbl_heap *heap, uint32_t count
 }
 
 void rbl_spring_set(rbl_lattice *lattice, uint32_t index, rbl_lattice_spring spring) {
-    rbl_spring_bundle *to = &lattice->bundles.items[index / RBL_BUNDLE];
-    uint32_t i = index % RBL_BUNDLE;
+    rbl_spring_batch *to = &lattice->batches.items[index / RBL_BATCH];
+    uint32_t i = index % RBL_BATCH;
     to->a[i] = spring.a;
     to->b[i] = spring.b;
     to->length[i] = spring.length;
@@ -51,8 +52,8 @@ void rbl_spring_set(rbl_lattice *lattice, uint32_t index, rbl_lattice_spring spr
 void rbl_springs_add(rbl_lattice *lattice, rbl_heap *heap, uint32_t count) {
     uint32_t first = lattice->spring_count;
     lattice->spring_count += count;
-    rbl_set_count(heap, &lattice->bundles, (lattice->spring_count + RBL_BUNDLE - 1) / RBL_BUNDLE);
-    for (uint32_t i = first; i < lattice->bundles.count * RBL_BUNDLE; i++)
+    rbl_set_count(heap, &lattice->batches, (lattice->spring_count + RBL_BATCH - 1) / RBL_BATCH);
+    for (uint32_t i = first; i < lattice->batches.count * RBL_BATCH; i++)
         rbl_spring_set(lattice, i, RBL_NO_SPRING);
 }
 
@@ -105,8 +106,8 @@ static void place_points(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice
     for (uint32_t i = 0; i < def->point_count; i++) {
         const rbl_point_def *point = &def->points[i];
         rbl_dvec3 arm = rbl_widen(rbl_rotate(rotation, point->position));
-        lattice->nodes.items[i] = (rbl_node){.position = rbl_dadd(rbl_widen(def->pose.position), arm),
-                                             .inverse_mass = point->pinned ? 0 : 1.0 / point->mass};
+        lattice->nodes.items[i] = (rbl_lattice_node){.position = rbl_dadd(rbl_widen(def->pose.position), arm),
+                                                     .inverse_mass = point->pinned ? 0 : 1.0 / point->mass};
         lattice->facts.items[i] = (rbl_node_facts){
             .mass = point->mass,
             .stub_mass = STUBS_SHARE * point->mass / rbl_dmax(arm_count(lattice, i), 1),
@@ -114,7 +115,8 @@ static void place_points(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice
         };
     }
     rbl_dvec3 center = rbl_widen(rbl_lattice_sum(lattice, 0).center);
-    for (rbl_node *node = lattice->nodes.items; node < lattice->nodes.items + def->point_count; node++)
+    for (rbl_lattice_node *node = lattice->nodes.items; node < lattice->nodes.items + def->point_count;
+         node++)
         if (node->inverse_mass > 0)
             node->velocity = rbl_dadd(rbl_widen(def->velocity),
                                       rbl_dcross(rbl_widen(def->spin), rbl_dsub(node->position, center)));

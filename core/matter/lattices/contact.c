@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     rbl_contacts *contacts;
     const rbl_lattice *lattice;
-    rbl_node *node;
+    rbl_lattice_node *node;
     double seconds;
     bool near_ground, near_parts;
 } passage;
@@ -41,7 +41,7 @@ static rbl_dvec3 arm_on(const rbl_near_body *body, rbl_dvec3 position) {
     return rbl_dsub(position, rbl_dadd(body->center, body->shift));
 }
 
-static rbl_dvec3 velocity_past(const rbl_node *node, const rbl_near_body *body) {
+static rbl_dvec3 velocity_past(const rbl_lattice_node *node, const rbl_near_body *body) {
     if (!body) return node->velocity;
     return rbl_dsub(node->velocity,
                     rbl_dadd(body->velocity, rbl_dcross(body->spin, arm_on(body, node->position))));
@@ -53,7 +53,8 @@ static rbl_dvec3 spin_from(const rbl_near_body *body, rbl_dvec3 angular_impulse)
 
 /// Changes the speed between a point and a surface along a unit direction, with at most `most`
 /// newton-seconds. `yielding` is the body that takes the reaction, or NULL. Returns the impulse.
-static double push(rbl_node *node, rbl_near_body *yielding, rbl_dvec3 direction, double speed, double most) {
+static double push(rbl_lattice_node *node, rbl_near_body *yielding, rbl_dvec3 direction, double speed,
+                   double most) {
     double mobility = node->inverse_mass;
     rbl_dvec3 spin = {0};
     if (yielding) {
@@ -78,7 +79,7 @@ static double least_speed(const passage *self, const surface *met) {
     return rbl_dmin(PARTING_SHARE * depth * self->contacts->structure->context->rules.rate, FASTEST_PARTING);
 }
 
-static void note_blow(const surface *met, const rbl_node *node, double speed, double joules) {
+static void note_blow(const surface *met, const rbl_lattice_node *node, double speed, double joules) {
     rbl_point_impact *impact = met->impact;
     impact->energy += (float)joules;
     if (speed <= impact->speed) return;
@@ -89,7 +90,7 @@ static void note_blow(const surface *met, const rbl_node *node, double speed, do
 
 /// Keeps a point from passing a surface. True if that took more than rounding, and the surface did not yield.
 static bool stop_at(const passage *self, const surface *met) {
-    rbl_node *node = self->node;
+    rbl_lattice_node *node = self->node;
     double approach = -rbl_ddot(velocity_past(node, met->body), met->normal),
            lacking = least_speed(self, met) + approach;
     if (lacking <= 0) return false;
@@ -131,7 +132,7 @@ static surface ground_at(const passage *self, rbl_dvec3 position) {
 }
 
 static bool stop_at_ground(const passage *self) {
-    rbl_node *node = self->node;
+    rbl_lattice_node *node = self->node;
     rbl_dvec3 end = rbl_dadd_scaled(node->position, node->velocity, self->seconds);
     if (end.y >= self->contacts->ground_top) return false;
     surface ahead = ground_at(self, end);
@@ -205,7 +206,7 @@ static bool stop_at_part(const passage *self, rbl_near_part *part) {
 
 static bool stop_at_parts(const passage *self) {
     rbl_contacts *contacts = self->contacts;
-    const rbl_node *node = self->node;
+    const rbl_lattice_node *node = self->node;
     bool stopped = false;
     rbl_vec3 from = rbl_narrow(node->position),
              to = rbl_narrow(rbl_dadd_scaled(node->position, node->velocity, self->seconds));

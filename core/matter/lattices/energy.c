@@ -12,7 +12,7 @@ rbl_lattice_totals rbl_lattice_sum(const rbl_lattice *lattice, float gravity) {
         .elastic = lattice->elastic, .work = lattice->work, .trimmed = lattice->trimmed};
     rbl_dvec3 moment = {0}, momentum = {0}, about_origin = {0};
     for (uint32_t i = 0; i < lattice->nodes.count; i++) {
-        const rbl_node *node = &lattice->nodes.items[i];
+        const rbl_lattice_node *node = &lattice->nodes.items[i];
         double mass = lattice->facts.items[i].mass;
         rbl_dvec3 own = rbl_dscale(node->velocity, mass);
         sum.mass += mass;
@@ -37,7 +37,7 @@ static double slow_springs(rbl_lattice *lattice, double share, bool only_along) 
     double joules = 0;
     for (uint32_t i = 0; i < lattice->spring_count; i++) {
         rbl_lattice_spring spring = rbl_spring_get(lattice, i);
-        rbl_node *a = &lattice->nodes.items[spring.a], *b = &lattice->nodes.items[spring.b];
+        rbl_lattice_node *a = &lattice->nodes.items[spring.a], *b = &lattice->nodes.items[spring.b];
         rbl_dvec3 apart = rbl_dsub(b->velocity, a->velocity);
         rbl_dvec3 line = only_along ? rbl_dsub(b->position, a->position) : apart;
         double weight = rbl_ddot(line, line) * (a->inverse_mass + b->inverse_mass);
@@ -69,23 +69,23 @@ double rbl_lattice_trim(rbl_lattice *lattice, double joules, uint32_t *passes) {
 }
 
 void rbl_lattice_spread_energy(rbl_lattice *lattice, double seconds) {
-    rbl_node *nodes = lattice->nodes.items;
-    rbl_node_load *inflows = lattice->loads;
-    for (uint32_t i = 0; i < lattice->bundles.count; i++) {
-        const rbl_spring_bundle *springs = &lattice->bundles.items[i];
-        for (int lane = 0; lane < RBL_BUNDLE; lane++) {
+    rbl_lattice_node *nodes = lattice->nodes.items;
+    rbl_node_load *gains = lattice->loads;
+    for (uint32_t i = 0; i < lattice->batches.count; i++) {
+        const rbl_spring_batch *springs = &lattice->batches.items[i];
+        for (int lane = 0; lane < RBL_BATCH; lane++) {
             uint32_t a = springs->a[lane], b = springs->b[lane];
-            double flow = springs->spread[lane] * (nodes[b].energy - nodes[a].energy);
-            inflows[a].energy += flow;
-            inflows[b].energy -= flow;
+            double flux = springs->spread[lane] * (nodes[b].energy - nodes[a].energy);
+            gains[a].energy += flux;
+            gains[b].energy -= flux;
         }
     }
     // Under a half, so that two points never trade places.
     double share = SPREAD_RATE * seconds / (1 + 2 * SPREAD_RATE * seconds),
            kept = 1 / (1 + FADE_RATE * seconds);
     for (uint32_t i = 0; i < lattice->nodes.count; i++) {
-        double level = kept * (nodes[i].energy + share * inflows[i].energy);
+        double level = kept * (nodes[i].energy + share * gains[i].energy);
         nodes[i].energy = level > LEAST_LEVEL ? level : 0;
-        inflows[i].energy = 0;
+        gains[i].energy = 0;
     }
 }

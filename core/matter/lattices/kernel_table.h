@@ -10,28 +10,28 @@ static const double COINCIDENT = 1e-100;
 
 /// The row of each spring's second point less that of its first, with a row for each axis. `first` is the
 /// wanted row of node 0.
-INLINE void differences(const void *first, const rbl_spring_bundle *springs, row axes[4]) {
+INLINE void differences(const void *first, const rbl_spring_batch *springs, row axes[4]) {
     const char *rows = first;
 #pragma GCC unroll 4
-    for (int i = 0; i < RBL_BUNDLE; i++)
-        axes[i] =
-            sub(load(rows + springs->b[i] * sizeof(rbl_node)), load(rows + springs->a[i] * sizeof(rbl_node)));
+    for (int i = 0; i < RBL_BATCH; i++)
+        axes[i] = sub(load(rows + springs->b[i] * sizeof(rbl_lattice_node)),
+                      load(rows + springs->a[i] * sizeof(rbl_lattice_node)));
     transpose(axes);
 }
 
-static __attribute__((noinline)) void try_snaps(rbl_lattice *lattice, rbl_heap *heap, uint32_t bundle,
+static __attribute__((noinline)) void try_snaps(rbl_lattice *lattice, rbl_heap *heap, uint32_t batch,
                                                 uint32_t strained) {
-    for (uint32_t i = 0; i < RBL_BUNDLE; i++)
-        if (strained >> i & 1) rbl_lattice_try_snap(lattice, heap, bundle * RBL_BUNDLE + i);
+    for (uint32_t i = 0; i < RBL_BATCH; i++)
+        if (strained >> i & 1) rbl_lattice_try_snap(lattice, heap, batch * RBL_BATCH + i);
 }
 
-/// A bundle of springs on its way through `pull`.
+/// A batch of springs on its way through `pull`.
 typedef struct {
     row span[3], distance, parting; ///< `parting` is the span times the speed at which it grows.
-    row on_a[RBL_BUNDLE];           ///< The load on each spring's first point.
+    row on_a[RBL_BATCH];            ///< The load on each spring's first point.
 } pulling;
 
-INLINE void measure(const rbl_node *nodes, const rbl_spring_bundle *springs, pulling *to) {
+INLINE void measure(const rbl_lattice_node *nodes, const rbl_spring_batch *springs, pulling *to) {
     row span[4], apart[4];
     differences(&nodes->position, springs, span);
     differences(&nodes->velocity, springs, apart);
@@ -40,7 +40,7 @@ INLINE void measure(const rbl_node *nodes, const rbl_spring_bundle *springs, pul
     to->distance = root(dot(span, span));
 }
 
-INLINE void find_loads(const rbl_spring_bundle *springs, row stretch, pulling *self) {
+INLINE void find_loads(const rbl_spring_batch *springs, row stretch, pulling *self) {
     row inverse = over(splat(1), greater(self->distance, splat(COINCIDENT)));
     row speed = mul(self->parting, inverse), tension = mul(widen(springs->stiffness), stretch);
     row scale = mul(add(tension, mul(widen(springs->damping), speed)), inverse);
@@ -50,18 +50,18 @@ INLINE void find_loads(const rbl_spring_bundle *springs, row stretch, pulling *s
     row on_a[4] = {mul(self->span[0], scale), mul(self->span[1], scale), mul(self->span[2], scale), energy};
     transpose(on_a);
 #pragma GCC unroll 4
-    for (int i = 0; i < RBL_BUNDLE; i++) self->on_a[i] = on_a[i];
+    for (int i = 0; i < RBL_BATCH; i++) self->on_a[i] = on_a[i];
 }
 
-/// Takes a block of bundles through one stage at a time. A bundle alone is one long chain of results that
+/// Takes a block of batches through one stage at a time. A batch alone is one long chain of results that
 /// wait for each other, and so are neighbouring springs that add to the same point.
 static void pull(rbl_lattice *lattice, rbl_heap *heap) {
     enum { BLOCK = 16 };
-    const rbl_node *nodes = lattice->nodes.items;
+    const rbl_lattice_node *nodes = lattice->nodes.items;
     rbl_node_load *loads = lattice->loads;
-    for (uint32_t first = 0; first < lattice->bundles.count; first += BLOCK) {
-        const rbl_spring_bundle *springs = &lattice->bundles.items[first];
-        uint32_t count = lattice->bundles.count - first < BLOCK ? lattice->bundles.count - first : BLOCK;
+    for (uint32_t first = 0; first < lattice->batches.count; first += BLOCK) {
+        const rbl_spring_batch *springs = &lattice->batches.items[first];
+        uint32_t count = lattice->batches.count - first < BLOCK ? lattice->batches.count - first : BLOCK;
         pulling block[BLOCK];
         for (uint32_t i = 0; i < count; i++) measure(nodes, &springs[i], &block[i]);
         for (uint32_t i = 0; i < count; i++) {
@@ -70,7 +70,7 @@ static void pull(rbl_lattice *lattice, rbl_heap *heap) {
             if (__builtin_expect(strained != 0, 0)) try_snaps(lattice, heap, first + i, strained);
             find_loads(&springs[i], stretch, &block[i]);
         }
-        for (uint32_t k = 0; k < RBL_BUNDLE; k++)
+        for (uint32_t k = 0; k < RBL_BATCH; k++)
             for (uint32_t i = 0; i < count; i++) {
                 rbl_node_load *a = &loads[springs[i].a[k]], *b = &loads[springs[i].b[k]];
                 row on_a = block[i].on_a[k];
@@ -88,7 +88,7 @@ INLINE rbl_dbounds bounds_between(row low, row high) {
 static rbl_dbounds kick(rbl_lattice *lattice, double gravity, double seconds, double ahead) {
     row low = splat(INFINITY), high = splat(-INFINITY), fall = row_of(0, -gravity * seconds, 0, 0);
     rbl_node_load *applied = lattice->loads;
-    for (rbl_node *node = lattice->nodes.items, *end = node + lattice->nodes.count; node < end;
+    for (rbl_lattice_node *node = lattice->nodes.items, *end = node + lattice->nodes.count; node < end;
          node++, applied++) {
         row position = load(&node->position), velocity = load(&node->velocity), force = load(applied);
         if (node->inverse_mass > 0) {
@@ -107,7 +107,8 @@ static rbl_dbounds kick(rbl_lattice *lattice, double gravity, double seconds, do
 
 static void drift(rbl_lattice *lattice, double seconds) {
     row time = row_of(seconds, seconds, seconds, 0);
-    for (rbl_node *node = lattice->nodes.items, *end = node + lattice->nodes.count; node < end; node++)
+    for (rbl_lattice_node *node = lattice->nodes.items, *end = node + lattice->nodes.count; node < end;
+         node++)
         store(&node->position, add(load(&node->position), mul(load(&node->velocity), time)));
 }
 
@@ -115,7 +116,7 @@ static rbl_point_survey survey_points(const rbl_lattice *lattice) {
     rbl_point_survey found = {0};
     row low = splat(INFINITY), high = splat(-INFINITY);
     for (uint32_t i = 0; i < lattice->nodes.count; i++) {
-        const rbl_node *node = &lattice->nodes.items[i];
+        const rbl_lattice_node *node = &lattice->nodes.items[i];
         double mass = lattice->facts.items[i].mass, squared = rbl_ddot(node->velocity, node->velocity);
         found.kinetic += 0.5 * mass * squared;
         found.moment += mass * node->position.y;
@@ -130,8 +131,8 @@ static rbl_point_survey survey_points(const rbl_lattice *lattice) {
 
 static rbl_spring_survey survey_springs(const rbl_lattice *lattice) {
     row twice_elastic = splat(0), tensions = splat(0);
-    for (uint32_t i = 0; i < lattice->bundles.count; i++) {
-        const rbl_spring_bundle *springs = &lattice->bundles.items[i];
+    for (uint32_t i = 0; i < lattice->batches.count; i++) {
+        const rbl_spring_batch *springs = &lattice->batches.items[i];
         row span[4];
         differences(&lattice->nodes.items->position, springs, span);
         row stretch = sub(root(dot(span, span)), load(springs->length));

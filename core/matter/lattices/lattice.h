@@ -9,7 +9,7 @@
 #include "core/geometry/precise.h"
 #include "rubble/lattice.h"
 
-enum { RBL_BUNDLE = 4, RBL_TIP_SPRINGS = 4 };
+enum { RBL_BATCH = 4, RBL_TIP_SPRINGS = 4 };
 
 /// What a substep reads of a point: two rows of four doubles.
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     double energy;
     rbl_dvec3 velocity;
     double inverse_mass; ///< 0 if it is pinned.
-} rbl_node;
+} rbl_lattice_node;
 
 /// What the springs give a point in one pass. All zeros between passes.
 typedef struct {
@@ -45,11 +45,10 @@ typedef struct {
 
 /// Springs side by side, as the kernels take them.
 typedef struct {
-    uint32_t a[RBL_BUNDLE], b[RBL_BUNDLE];
-    double length[RBL_BUNDLE];
-    float stiffness[RBL_BUNDLE], damping[RBL_BUNDLE], give[RBL_BUNDLE], inertia[RBL_BUNDLE],
-        spread[RBL_BUNDLE];
-} rbl_spring_bundle;
+    uint32_t a[RBL_BATCH], b[RBL_BATCH];
+    double length[RBL_BATCH];
+    float stiffness[RBL_BATCH], damping[RBL_BATCH], give[RBL_BATCH], inertia[RBL_BATCH], spread[RBL_BATCH];
+} rbl_spring_batch;
 
 /// Snap i made tips 2 i and 2 i + 1, which hang from `was.a` and `was.b`.
 typedef struct {
@@ -83,11 +82,11 @@ typedef struct {
     rbl_color color;
     double hot_energy; ///< Joules at a point that count as a heat of 1.
 
-    RBL_ARRAY(rbl_node) nodes;
+    RBL_ARRAY(rbl_lattice_node) nodes;
     rbl_node_load *loads; ///< One for each node.
     void *node_memory; ///< Holds both, each starting on a cache line. Only rbl_lattice_add_points grows them.
     RBL_ARRAY(rbl_node_facts) facts;
-    RBL_ARRAY(rbl_spring_bundle) bundles;
+    RBL_ARRAY(rbl_spring_batch) batches;
     uint32_t spring_count;
     uint32_t *first_arm, *arms; ///< Point p has the links from arms[first_arm[p]] to that of p + 1.
     uint32_t *snap_of_link;     ///< Or RBL_NONE.
@@ -107,8 +106,8 @@ typedef struct {
 } rbl_lattice;
 
 static inline rbl_lattice_spring rbl_spring_get(const rbl_lattice *lattice, uint32_t index) {
-    const rbl_spring_bundle *from = &lattice->bundles.items[index / RBL_BUNDLE];
-    uint32_t i = index % RBL_BUNDLE;
+    const rbl_spring_batch *from = &lattice->batches.items[index / RBL_BATCH];
+    uint32_t i = index % RBL_BATCH;
     return (rbl_lattice_spring){from->a[i],       from->b[i],    from->length[i],  from->stiffness[i],
                                 from->damping[i], from->give[i], from->inertia[i], from->spread[i]};
 }

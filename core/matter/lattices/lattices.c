@@ -122,7 +122,7 @@ uint64_t rbl_lattices_hash(const rbl_lattices *lattices, uint64_t hash) {
         const rbl_lattice *lattice = &lattices->all.items[i];
         double record[] = {lattice->spring_count, lattice->elastic, lattice->work, lattice->asleep};
         hash = rbl_hash_bytes(rbl_hash(hash, record), lattice->nodes.items,
-                              lattice->nodes.count * sizeof(rbl_node));
+                              lattice->nodes.count * sizeof(rbl_lattice_node));
     }
     return hash;
 }

@@ -10,8 +10,8 @@ typedef struct rbl_lattices {
     RBL_ARRAY(rbl_lattice) all;
     rbl_contacts contacts;
     bool knows_ground;
-    uint64_t parts_seen;       ///< A hash of the counts that change when parts come, go or fall.
-    RBL_ARRAY(rbl_node) saved; ///< The points of the lattice being stepped, as they were before.
+    uint64_t parts_seen;               ///< A hash of the counts that change when parts come, go or fall.
+    RBL_ARRAY(rbl_lattice_node) saved; ///< The points of the lattice being stepped, as they were before.
 } rbl_lattices;
 
 /// Its memory goes with the heap.

@@ -20,7 +20,7 @@ static const double UNTUNED = -1;
 
 void rbl_lattice_try_snap(rbl_lattice *lattice, rbl_heap *heap, uint32_t link) {
     rbl_lattice_spring spring = rbl_spring_get(lattice, link);
-    const rbl_node *a = &lattice->nodes.items[spring.a], *b = &lattice->nodes.items[spring.b];
+    const rbl_lattice_node *a = &lattice->nodes.items[spring.a], *b = &lattice->nodes.items[spring.b];
     if (a->energy < lattice->break_energy || b->energy < lattice->break_energy) return;
     rbl_dvec3 span = rbl_dsub(b->position, a->position);
     double distance = rbl_dlength(span);
@@ -59,7 +59,7 @@ static void add_tip(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice_spri
     giver->lost_link = true;
     rbl_vec3 built = rbl_add_scaled(
         giver->built, built_direction(lattice, parent, link->a + link->b - parent), (float)rbl_dlength(stub));
-    rbl_node tip = lattice->nodes.items[parent];
+    rbl_lattice_node tip = lattice->nodes.items[parent];
     if (tip.inverse_mass > 0) lattice->nodes.items[parent].inverse_mass = 1 / giver->mass;
     tip.position = rbl_dadd(tip.position, stub);
     tip.inverse_mass = 1 / mass;

@@ -22,7 +22,7 @@ typedef struct {
     rbl_vec3 span; ///< The sum of its facets'.
     float rim;     ///< Metres round it.
     rbl_rim space;
-    rbl_facet largest;
+    rbl_mesh_facet largest;
     uint32_t edges;
 } lid;
 
@@ -95,9 +95,9 @@ static lids add_lids(rbl_heap *heap, rbl_mesh_piece *piece) {
     }
     for (const rbl_filed *edge = edges; made.items && edge < edges + edge_count; edge++) {
         lid *over = &made.items[edge->owner];
-        rbl_facet facet = {{points[edge->vertices[edge->is_reversed]],
-                            points[edge->vertices[!edge->is_reversed]], over->center},
-                           .source = RBL_NONE};
+        rbl_mesh_facet facet = {{points[edge->vertices[edge->is_reversed]],
+                                 points[edge->vertices[!edge->is_reversed]], over->center},
+                                .source = RBL_NONE};
         facet.normal = rbl_normalize(rbl_facet_span(&facet));
         over->span = rbl_add(over->span, rbl_facet_span(&facet));
         if (rbl_facet_area(&facet) > rbl_facet_area(&over->largest)) over->largest = facet;

@@ -17,7 +17,7 @@ static const float LARGE_FACE = 0.03f, BONUS_PER_SHARE = 60;
 /// A cut must take this share off the rise. If none does, the lump is halved.
 static const float LEAST_GAIN = 0.03f;
 
-void rbl_facet_cut(const rbl_mesh_piece *piece, const rbl_facet *facet, rbl_plane plane,
+void rbl_facet_cut(const rbl_mesh_piece *piece, const rbl_mesh_facet *facet, rbl_plane plane,
                    rbl_facet_sides *sides) {
     float heights[2][3], low = FLT_MAX, high = -FLT_MAX;
     for (int k = 0; k < 3; k++) {
@@ -39,7 +39,7 @@ void rbl_facet_cut(const rbl_mesh_piece *piece, const rbl_facet *facet, rbl_plan
 }
 
 typedef struct {
-    const rbl_facet *facet;
+    const rbl_mesh_facet *facet;
     float weight; ///< How many like it that it stands for.
     float cost;   ///< Before any cut.
 } sample;
@@ -66,7 +66,7 @@ static void take_samples(chooser *self) {
     double area = FLT_MIN, due = 0.5;
     for (uint32_t i = 0; i < facets->count; i++) area += rbl_facet_area(&facets->items[i]);
     for (uint32_t i = 0; i < facets->count && self->count < MOST_SAMPLES; i++) {
-        const rbl_facet *facet = &facets->items[i];
+        const rbl_mesh_facet *facet = &facets->items[i];
         double chance = SAMPLES / 2.0 * (rbl_facet_area(facet) / area + 1.0 / facets->count);
         if (chance > 1 || facets->count <= SAMPLES) chance = 1;
         if (rbl_facet_is_lid(facet) || (due += chance) < 1) continue;
@@ -75,7 +75,7 @@ static void take_samples(chooser *self) {
     }
 }
 
-static void add_to_side(side *half, uint32_t index, const rbl_facet *facets, uint32_t count) {
+static void add_to_side(side *half, uint32_t index, const rbl_mesh_facet *facets, uint32_t count) {
     half->areas[index] = 0;
     for (uint32_t i = 0; i < count; i++) {
         half->areas[index] += rbl_facet_area(&facets[i]);
@@ -86,7 +86,7 @@ static void add_to_side(side *half, uint32_t index, const rbl_facet *facets, uin
 static float cost_of_sample(const chooser *self, const side *half, uint32_t index) {
     if (half->areas[index] == 0) return 0;
     const rbl_mesh_piece *piece = self->lump->piece;
-    const rbl_facet *facet = self->samples[index].facet;
+    const rbl_mesh_facet *facet = self->samples[index].facet;
     float level = rbl_dot(facet->normal, facet->corners[0]), low = level, high = level;
     for (uint32_t i = 0; i < half->point_count; i++) {
         float along = rbl_dot(facet->normal, half->points[i]);
@@ -137,7 +137,7 @@ static void try_cut(chooser *self, rbl_vec3 normal, rbl_vec3 through, float bonu
     if (gain > self->best_gain) self->best = plane, self->best_gain = gain;
 }
 
-static bool share_plane(const rbl_mesh_piece *piece, const rbl_facet *a, const rbl_facet *b) {
+static bool share_plane(const rbl_mesh_piece *piece, const rbl_mesh_facet *a, const rbl_mesh_facet *b) {
     return rbl_dot(a->normal, b->normal) > 0.9999f &&
            fabsf(rbl_dot(a->normal, rbl_sub(b->corners[0], a->corners[0]))) < FLAKE_SHARE * piece->tolerance;
 }

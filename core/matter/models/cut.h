@@ -5,13 +5,13 @@
 
 /// What lies of a facet behind (0) and before (1) a plane.
 typedef struct {
-    rbl_facet facets[2][2];
+    rbl_mesh_facet facets[2][2];
     uint32_t counts[2];
 } rbl_facet_sides;
 
 /// A facet that all but lies in the plane goes whole to the side that it is a face of, so that no flake is
 /// left on the other. That of a thin wall goes before the plane.
-void rbl_facet_cut(const rbl_mesh_piece *piece, const rbl_facet *facet, rbl_plane plane,
+void rbl_facet_cut(const rbl_mesh_piece *piece, const rbl_mesh_facet *facet, rbl_plane plane,
                    rbl_facet_sides *sides);
 
 /// The plane that leaves the two sides of a lump most nearly convex.

@@ -23,7 +23,7 @@ typedef struct {
     float area;
 } dresser;
 
-static const rbl_mesh_triangle *source_of(const dresser *self, const rbl_facet *facet) {
+static const rbl_mesh_triangle *source_of(const dresser *self, const rbl_mesh_facet *facet) {
     return &self->def->meshes[self->piece->mesh].triangles[facet->source];
 }
 
@@ -40,7 +40,7 @@ static rbl_vec3 paint_at(const rbl_paint *paint, float u, float v) {
 }
 
 /// The normal and the whole colour at a point of a facet.
-static rbl_mesh_vertex look_at(const dresser *self, const rbl_facet *facet, rbl_vec3 point) {
+static rbl_mesh_vertex look_at(const dresser *self, const rbl_mesh_facet *facet, rbl_vec3 point) {
     const rbl_mesh_triangle *source = source_of(self, facet);
     const rbl_mesh_vertex *vertices = self->def->meshes[self->piece->mesh].vertices;
     // Just inside the facet, for a texture often has an edge where a triangle does.
@@ -74,7 +74,8 @@ static rbl_color pack(rbl_vec3 color) {
 }
 
 /// Compares the texture with the blend of the corners' colours at points spread over the facet.
-static bool is_told_by_corners(const dresser *self, const rbl_facet *facet, const rbl_mesh_vertex looks[3]) {
+static bool is_told_by_corners(const dresser *self, const rbl_mesh_facet *facet,
+                               const rbl_mesh_vertex looks[3]) {
     int steps = rbl_facet_area(facet) > 64 * self->finest_area ? 11 : 3;
     for (int i = 0; i <= steps; i++) {
         for (int k = 0; i + k <= steps; k++) {
@@ -96,13 +97,13 @@ static void add_vertex(dresser *self, rbl_vec3 point, rbl_vec3 normal, rbl_vec3 
              (rbl_skin_vertex){rbl_sub(point, self->origin), normal, pack(color), glow});
 }
 
-static void add_facet(dresser *self, const rbl_facet *facet) {
+static void add_facet(dresser *self, const rbl_mesh_facet *facet) {
     const rbl_paint *paint = &self->def->paints[source_of(self, facet)->paint];
     float area = rbl_facet_area(facet);
     rbl_mesh_vertex looks[3];
     for (int k = 0; k < 3; k++) looks[k] = look_at(self, facet, facet->corners[k]);
     if (paint->texels && area > 2 * self->finest_area && !is_told_by_corners(self, facet, looks)) {
-        rbl_facet halves[2];
+        rbl_mesh_facet halves[2];
         rbl_facet_halve(facet, halves);
         for (int i = 0; i < 2; i++) add_facet(self, &halves[i]);
         return;
@@ -150,11 +151,11 @@ static void add_bare_face(dresser *self, const rbl_lump *lump, const rbl_face *f
 }
 
 /// The paint that covers most of a lump. If one covers over half, Boyer and Moore's vote is sure to find it.
-static uint32_t commonest_paint(const dresser *self, const rbl_lump *lump, const rbl_facet *nearest) {
+static uint32_t commonest_paint(const dresser *self, const rbl_lump *lump, const rbl_mesh_facet *nearest) {
     uint32_t leader = source_of(self, nearest)->paint;
     float lead = 0;
     for (uint32_t i = 0; i < lump->facets.count; i++) {
-        const rbl_facet *facet = &lump->facets.items[i];
+        const rbl_mesh_facet *facet = &lump->facets.items[i];
         if (rbl_facet_is_lid(facet)) continue;
         uint32_t paint = source_of(self, facet)->paint;
         lead += paint == leader ? rbl_facet_area(facet) : -rbl_facet_area(facet);
@@ -167,7 +168,7 @@ void rbl_lump_dress(rbl_heap *heap, const rbl_model_def *def, const rbl_lump *lu
                     rbl_model_part *part) {
     const rbl_mesh_piece *piece = lump->piece;
     float distance;
-    const rbl_facet *nearest = rbl_surface_nearest(&piece->tree, part->position, &distance);
+    const rbl_mesh_facet *nearest = rbl_surface_nearest(&piece->tree, part->position, &distance);
     dresser self = {heap, def, piece, part->position,
                     .finest_area = rbl_max(least_area, FINEST_AREA * piece->size * piece->size)};
     self.color = look_at(&self, nearest, rbl_facet_center(nearest)).color; // For a lump with no facets.

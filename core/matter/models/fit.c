@@ -141,7 +141,7 @@ void rbl_lump_wrap(rbl_heap *heap, rbl_lump *lump, rbl_points *points) {
 
 /// Notes how far a point is outside the piece, and returns that; below 0 it is how far inside. `inward` leads
 /// off a lid, where the two cannot be told apart.
-static float sample(rbl_lump *lump, rbl_vec3 point, rbl_vec3 inward, const rbl_facet **nearest) {
+static float sample(rbl_lump *lump, rbl_vec3 point, rbl_vec3 inward, const rbl_mesh_facet **nearest) {
     const rbl_mesh_piece *piece = lump->piece;
     float distance;
     *nearest = rbl_surface_nearest(&piece->tree, point, &distance);
@@ -153,10 +153,10 @@ static float sample(rbl_lump *lump, rbl_vec3 point, rbl_vec3 inward, const rbl_f
     return distance;
 }
 
-static void sample_patch(rbl_lump *lump, const rbl_facet *patch, float enough) {
+static void sample_patch(rbl_lump *lump, const rbl_mesh_facet *patch, float enough) {
     if (lump->excess > enough) return;
     const rbl_mesh_piece *piece = lump->piece;
-    const rbl_facet *nearest;
+    const rbl_mesh_facet *nearest;
     rbl_vec3 center = rbl_facet_center(patch);
     float distance = sample(lump, center, rbl_negate(patch->normal), &nearest), radius = 0, farthest = 0;
     for (int k = 0; k < 3; k++) {
@@ -167,13 +167,13 @@ static void sample_patch(rbl_lump *lump, const rbl_facet *patch, float enough) {
     float bound = rbl_min(distance + radius, farthest - piece->thickness / 2);
     float of_interest = lump->excess > piece->tolerance ? MUCH_WORSE * lump->excess : piece->tolerance;
     if (bound <= of_interest || radius <= FINEST_PATCH * of_interest) return;
-    rbl_facet halves[2];
+    rbl_mesh_facet halves[2];
     rbl_facet_halve(patch, halves);
     for (int i = 0; i < 2; i++) sample_patch(lump, &halves[i], enough);
 }
 
 /// Samples halfway from a facet to the hull, which finds the cavities that no face of the hull passes near.
-static void sample_over(rbl_lump *lump, const rbl_facet *facet, float side) {
+static void sample_over(rbl_lump *lump, const rbl_mesh_facet *facet, float side) {
     rbl_vec3 from = rbl_facet_center(facet), direction = rbl_scale(facet->normal, side);
     float reach = lump->piece->size;
     for (const rbl_face *face = lump->hull->faces; face < lump->hull->faces + lump->hull->face_count;
@@ -181,7 +181,7 @@ static void sample_over(rbl_lump *lump, const rbl_facet *facet, float side) {
         float closing = rbl_dot(face->plane.normal, direction);
         if (closing > 1e-3f) reach = rbl_min(reach, -rbl_plane_distance(face->plane, from) / closing);
     }
-    const rbl_facet *nearest;
+    const rbl_mesh_facet *nearest;
     rbl_vec3 point = rbl_add_scaled(from, direction, reach / 2);
     if (reach > lump->piece->tolerance && rbl_polytope_contains(lump->hull, point))
         sample(lump, point, rbl_vec(0, 0, 0), &nearest);
@@ -199,9 +199,9 @@ void rbl_lump_measure(rbl_lump *lump, float enough) {
     }
     for (const rbl_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         for (uint32_t i = 2; i < face->count; i++) {
-            rbl_facet patch = {{rbl_face_corner(hull, face, 0), rbl_face_corner(hull, face, i - 1),
-                                rbl_face_corner(hull, face, i)},
-                               .normal = face->plane.normal};
+            rbl_mesh_facet patch = {{rbl_face_corner(hull, face, 0), rbl_face_corner(hull, face, i - 1),
+                                     rbl_face_corner(hull, face, i)},
+                                    .normal = face->plane.normal};
             sample_patch(lump, &patch, enough);
         }
     }

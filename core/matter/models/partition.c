@@ -38,7 +38,7 @@ static bool is_solid_at(const rbl_mesh_piece *piece, rbl_vec3 point, rbl_vec3 to
                                 rbl_add_scaled(point, way, rbl_min(1, piece->tolerance / length)));
 }
 
-static void add_facet_points(partition *self, const rbl_facet *facet) {
+static void add_facet_points(partition *self, const rbl_mesh_facet *facet) {
     const rbl_mesh_piece *piece = self->piece;
     for (int k = 0; k < 3; k++) {
         rbl_vec3 corner = facet->corners[k];

@@ -140,7 +140,7 @@ static void gather(separator *self, uint32_t mesh, rbl_mesh_pieces *pieces) {
     uint32_t *piece_of = rbl_alloc(self->heap, self->count * sizeof *piece_of); // From 1.
     for (uint32_t i = 0; i < self->count && pieces->count <= RBL_MAX_MODEL_PIECES; i++) {
         if (self->triangles[i].is_dropped) continue;
-        rbl_facet facet = {.source = i};
+        rbl_mesh_facet facet = {.source = i};
         for (int k = 0; k < 3; k++)
             facet.corners[k] = self->mesh->vertices[self->triangles[i].vertices[k]].position;
         facet.normal = rbl_normalize(rbl_facet_span(&facet));

@@ -12,17 +12,17 @@ struct rbl_surface_node {
     uint32_t first, count; ///< Facets of a leaf. With a count of 0, `first` is the second child.
 };
 
-rbl_bounds rbl_facet_bounds(const rbl_facet *facet) {
+rbl_bounds rbl_facet_bounds(const rbl_mesh_facet *facet) {
     const rbl_vec3 *p = facet->corners;
     return rbl_bounds_include(rbl_bounds_include((rbl_bounds){p[0], p[0]}, p[1]), p[2]);
 }
 
-void rbl_facet_flip(rbl_facet *facet) {
+void rbl_facet_flip(rbl_mesh_facet *facet) {
     const rbl_vec3 *p = facet->corners;
-    *facet = (rbl_facet){{p[0], p[2], p[1]}, rbl_negate(facet->normal), facet->source};
+    *facet = (rbl_mesh_facet){{p[0], p[2], p[1]}, rbl_negate(facet->normal), facet->source};
 }
 
-void rbl_facet_halve(const rbl_facet *facet, rbl_facet halves[2]) {
+void rbl_facet_halve(const rbl_mesh_facet *facet, rbl_mesh_facet halves[2]) {
     const rbl_vec3 *p = facet->corners;
     int from = 0;
     for (int k = 1; k < 3; k++)
@@ -32,7 +32,7 @@ void rbl_facet_halve(const rbl_facet *facet, rbl_facet halves[2]) {
     halves[0].corners[to] = halves[1].corners[from] = rbl_scale(rbl_add(p[from], p[to]), 0.5f);
 }
 
-uint32_t rbl_facet_clip(const rbl_facet *facet, const float heights[3], rbl_facet kept[2]) {
+uint32_t rbl_facet_clip(const rbl_mesh_facet *facet, const float heights[3], rbl_mesh_facet kept[2]) {
     rbl_vec3 outline[4];
     uint32_t count = 0;
     for (int k = 0; k < 3; k++) {
@@ -45,11 +45,12 @@ uint32_t rbl_facet_clip(const rbl_facet *facet, const float heights[3], rbl_face
                                     heights[near] / (heights[near] - heights[far]));
     }
     for (uint32_t i = 2; i < count; i++)
-        kept[i - 2] = (rbl_facet){{outline[0], outline[i - 1], outline[i]}, facet->normal, facet->source};
+        kept[i - 2] =
+            (rbl_mesh_facet){{outline[0], outline[i - 1], outline[i]}, facet->normal, facet->source};
     return count < 3 ? 0 : count - 2;
 }
 
-static float squared_distance(const rbl_facet *facet, rbl_vec3 point) {
+static float squared_distance(const rbl_mesh_facet *facet, rbl_vec3 point) {
     float least = FLT_MAX;
     for (int k = 0; k < 3; k++) {
         rbl_vec3 edge = rbl_sub(facet->corners[(k + 1) % 3], facet->corners[k]);
@@ -63,12 +64,12 @@ static float squared_distance(const rbl_facet *facet, rbl_vec3 point) {
     return least < FLT_MAX ? least : height * height;
 }
 
-float rbl_facet_distance(const rbl_facet *facet, rbl_vec3 point) {
+float rbl_facet_distance(const rbl_mesh_facet *facet, rbl_vec3 point) {
     return sqrtf(squared_distance(facet, point));
 }
 
 /// Moves to the front the facets in the lower half of the longest side of their centres' box.
-static uint32_t split_at_middle(rbl_facet *facets, uint32_t count) {
+static uint32_t split_at_middle(rbl_mesh_facet *facets, uint32_t count) {
     rbl_bounds centers = RBL_BOUNDS_EMPTY;
     for (uint32_t i = 0; i < count; i++) centers = rbl_bounds_include(centers, rbl_facet_center(&facets[i]));
     rbl_vec3 size = rbl_bounds_size(centers), axis = {0};
@@ -77,7 +78,7 @@ static uint32_t split_at_middle(rbl_facet *facets, uint32_t count) {
     float middle = rbl_dot(axis, rbl_bounds_center(centers));
     uint32_t lower = 0;
     for (uint32_t i = 0; i < count; i++) {
-        rbl_facet facet = facets[i];
+        rbl_mesh_facet facet = facets[i];
         if (rbl_dot(axis, rbl_facet_center(&facet)) >= middle) continue;
         facets[i] = facets[lower];
         facets[lower++] = facet;
@@ -121,9 +122,9 @@ static float squared_gap(rbl_bounds bounds, rbl_vec3 point) {
     return rbl_dot(gap, gap);
 }
 
-const rbl_facet *rbl_surface_nearest(const rbl_surface_tree *tree, rbl_vec3 point, float *distance) {
+const rbl_mesh_facet *rbl_surface_nearest(const rbl_surface_tree *tree, rbl_vec3 point, float *distance) {
     const rbl_surface_node *nodes = tree->nodes.items;
-    const rbl_facet *nearest = tree->facets;
+    const rbl_mesh_facet *nearest = tree->facets;
     float least = FLT_MAX;
     uint32_t stack[MAX_DEPTH] = {0};
     for (uint32_t depth = 1; depth;) {
@@ -137,7 +138,7 @@ const rbl_facet *rbl_surface_nearest(const rbl_surface_tree *tree, rbl_vec3 poin
             stack[depth++] = first_is_nearer ? index + 1 : node->first;
         }
         for (uint32_t i = 0; i < node->count; i++) {
-            const rbl_facet *facet = &tree->facets[node->first + i];
+            const rbl_mesh_facet *facet = &tree->facets[node->first + i];
             float squared = rbl_facet_is_lid(facet) ? FLT_MAX : squared_distance(facet, point);
             if (squared < least) least = squared, nearest = facet;
         }
@@ -154,7 +155,7 @@ typedef struct {
     float nearest;
 } probe;
 
-static void cross_facet(probe *ray, const rbl_facet *facet) {
+static void cross_facet(probe *ray, const rbl_mesh_facet *facet) {
     rbl_dvec3 arms[3], direction = rbl_widen(ray->direction);
     for (int k = 0; k < 3; k++) arms[k] = rbl_between(ray->from, facet->corners[k]);
     // Two facets get exactly opposite turns for the edge that they share, so no ray slips between them.

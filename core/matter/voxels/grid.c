@@ -64,10 +64,10 @@ rbl_voxel_chunk *rbl_grid_own_chunk(rbl_grid *grid, int32_t x, int32_t z) {
 static void pack(rbl_heap *heap, rbl_voxel_chunk *chunk, uint32_t wanted) {
     uint32_t capacity = chunk->used + chunk->used / 4 + SPARE_RUNS + wanted, count = 0;
     rbl_run *runs = rbl_resize(heap, NULL, capacity * sizeof *runs);
-    for (rbl_column *column = chunk->columns; column < chunk->columns + RBL_COUNT_OF(chunk->columns);
+    for (rbl_voxel_column *column = chunk->columns; column < chunk->columns + RBL_COUNT_OF(chunk->columns);
          column++) {
         const rbl_run *old = chunk->runs.items + column->first;
-        *column = (rbl_column){count, column->count, column->count};
+        *column = (rbl_voxel_column){count, column->count, column->count};
         for (uint32_t i = 0; i < column->count; i++) runs[count++] = old[i];
     }
     rbl_free(heap, chunk->runs.items);
@@ -93,7 +93,7 @@ static void outdate_blocks(rbl_grid *grid, int32_t x, int32_t z, int32_t bottom,
     }
 }
 
-static bool is_twin(const rbl_run *runs, const rbl_column *column) {
+static bool is_twin(const rbl_run *runs, const rbl_voxel_column *column) {
     if (column[-1].count != column->count) return false;
     for (const rbl_run *a = runs + column[-1].first, *b = runs + column->first, *end = a + column->count;
          a < end; a++, b++)
@@ -101,7 +101,7 @@ static bool is_twin(const rbl_run *runs, const rbl_column *column) {
     return true;
 }
 
-static void find_twins(rbl_voxel_chunk *chunk, const rbl_column *column, int32_t across, int32_t deep) {
+static void find_twins(rbl_voxel_chunk *chunk, const rbl_voxel_column *column, int32_t across, int32_t deep) {
     uint32_t before = across > 0 && is_twin(chunk->runs.items, column);
     uint32_t after = across < RBL_BLOCK_MASK && is_twin(chunk->runs.items, column + 1);
     chunk->twins[deep] = (uint16_t)((chunk->twins[deep] & ~(3u << across)) | (after << 1 | before) << across);
@@ -110,12 +110,12 @@ static void find_twins(rbl_voxel_chunk *chunk, const rbl_column *column, int32_t
 void rbl_grid_store(rbl_grid *grid, int32_t x, int32_t z, const rbl_run *runs, uint32_t count, int32_t bottom,
                     int32_t top) {
     rbl_voxel_chunk *chunk = rbl_grid_own_chunk(grid, x, z);
-    rbl_column *column = &chunk->columns[rbl_column_index(x, z)];
+    rbl_voxel_column *column = &chunk->columns[rbl_column_index(x, z)];
     chunk->used -= column->count;
     column->count = 0;
     if (count > column->room) {
         if (chunk->runs.count + count > chunk->runs.capacity) pack(grid->heap, chunk, count);
-        *column = (rbl_column){chunk->runs.count, 0, (uint16_t)count};
+        *column = (rbl_voxel_column){chunk->runs.count, 0, (uint16_t)count};
         chunk->runs.count += count;
     }
     for (uint32_t i = 0; i < count; i++) chunk->runs.items[column->first + i] = runs[i];
@@ -136,7 +136,7 @@ rbl_voxel_box rbl_block_box(uint32_t key) {
 
 static uint64_t hash_chunk(const rbl_voxel_chunk *chunk, int32_t x, int32_t z, uint64_t hash) {
     for (uint32_t i = 0; i < RBL_COUNT_OF(chunk->columns); i++) {
-        rbl_column column = chunk->columns[i];
+        rbl_voxel_column column = chunk->columns[i];
         uint64_t place = (uint64_t)rbl_block_key(x, 0, z) << 8 | i;
         if (column.count)
             hash = rbl_hash_bytes(hash + place, chunk->runs.items + column.first,

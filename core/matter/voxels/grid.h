@@ -33,7 +33,7 @@ typedef RBL_ARRAY(rbl_voxel_span) rbl_voxel_spans;
 typedef struct {
     uint32_t first;
     uint16_t count, room;
-} rbl_column;
+} rbl_voxel_column;
 
 typedef enum { RBL_BOXES_UNMADE, RBL_BOXES_MADE, RBL_BOXES_STALE } rbl_boxes_state;
 
@@ -49,7 +49,7 @@ typedef struct {
     uint32_t used;           ///< The runs that are no gap.
     /// Bit x of row z says that a column has runs at just the heights of the one before it along x.
     uint16_t twins[RBL_BLOCK];
-    rbl_column columns[RBL_BLOCK * RBL_BLOCK];
+    rbl_voxel_column columns[RBL_BLOCK * RBL_BLOCK];
     rbl_voxel_block blocks[];
 } rbl_voxel_chunk;
 
@@ -107,7 +107,7 @@ typedef struct {
 /// Valid until a column of its chunk is next stored.
 static inline rbl_runs rbl_grid_runs(const rbl_grid *grid, int32_t x, int32_t z) {
     const rbl_voxel_chunk *chunk = *rbl_grid_slot(grid, x, z);
-    rbl_column column = chunk->columns[rbl_column_index(x, z)];
+    rbl_voxel_column column = chunk->columns[rbl_column_index(x, z)];
     rbl_run *begin = chunk->runs.items + column.first;
     return (rbl_runs){begin, begin + column.count};
 }

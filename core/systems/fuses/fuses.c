@@ -4,7 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/sparse.h"
-#include "core/damage/wave.h"
+#include "core/damage/waves/wave.h"
 #include "core/geometry/measure.h"
 #include "core/matter/parts/parts.h"
 #include "rubble/maths.h"

@@ -1,4 +1,4 @@
-#include "core/damage/ballistics.h"
+#include "core/damage/causes/ballistics.h"
 
 #include "core/dynamics/ground.h"
 #include "core/dynamics/ground_ray.h"

@@ -1,4 +1,4 @@
-#include "core/damage/fracture.h"
+#include "core/damage/cutting/fracture.h"
 
 #include <string.h>
 

@@ -83,7 +83,7 @@ static reckoning reckon(const rbl_world *world) {
     const rbl_lattice *lattice = world->lattices->all.items;
     reckoning sum = {0};
     for (uint32_t i = 0; i < lattice->nodes.count; i++) {
-        const rbl_node *node = &lattice->nodes.items[i];
+        const rbl_lattice_node *node = &lattice->nodes.items[i];
         double mass = lattice->facts.items[i].mass, weight = mass * rbl_world_rules(world)->gravity;
         double speed = rbl_dlength(node->velocity), kinetic = mass * speed * speed / 2;
         sum.energy += kinetic + weight * node->position.y;

@@ -1,4 +1,4 @@
-#include "core/damage/slicing.h"
+#include "core/damage/cutting/slicing.h"
 #include "core/geometry/measure.h"
 #include "core/geometry/shapes.h"
 #include "tests/core/matter/sprites/art.h"

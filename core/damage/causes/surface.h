@@ -1,0 +1,44 @@
+/// What bullets, hammers and blades share where they land: the way through a part, dents, bits and the push.
+#pragma once
+
+#include "core/damage/causes/ballistics.h"
+#include "core/damage/damage.h"
+#include "core/geometry/measure.h"
+
+/// Metres: the radius over which a layered part takes a blow.
+#define RBL_PATCH 0.25f
+
+/// As rbl_polytope_chord but in world space, and false too if it only touches.
+bool rbl_part_chord(const rbl_structure *structure, const rbl_part *part, rbl_vec3 from, rbl_vec3 direction,
+                    rbl_chord *chord);
+
+/// A blow at a point of a part's surface, in world space.
+typedef struct {
+    uint32_t part; ///< 0 for the ground and voxels.
+    rbl_blow blow;
+    rbl_vec3 point, normal;
+    rbl_vec3 direction;           ///< That the blow travels in.
+    const rbl_material *material; ///< That it meets there: the coat's, while that is on.
+    float thickness;              ///< Metres of that, along the normal.
+} rbl_spot;
+
+rbl_spot rbl_spot_at(const rbl_damage *damage, uint32_t part, rbl_blow blow, rbl_vec3 point, rbl_vec3 normal,
+                     rbl_vec3 direction);
+
+/// Logs a dent, if the material takes one that can be seen.
+void rbl_spot_dent(rbl_damage *damage, const rbl_spot *spot, float work, float radius);
+
+/// Logs a `hole` event, and keeps the hole among the part's scars. `opens` is rbl_hole's.
+void rbl_hole_make(rbl_damage *damage, const rbl_event *hole, bool opens);
+
+/// Logs the bits that so many joules throw out of the surface.
+void rbl_spot_spray(rbl_damage *damage, const rbl_spot *spot, float energy, float radius);
+
+/// The hit points that so many joules cost the part, by its toughness. A layered part, or a wide and brittle
+/// one, takes them in a patch.
+float rbl_spot_hit_points(const rbl_damage *damage, const rbl_spot *spot, float energy);
+
+rbl_strike rbl_spot_strike(const rbl_spot *spot, float hit_points);
+
+/// Pushes a loose part as a thing of `mass` does that loses `velocity` against something fixed.
+void rbl_spot_push(rbl_damage *damage, const rbl_spot *spot, float mass, rbl_vec3 velocity);

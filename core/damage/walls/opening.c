@@ -1,0 +1,142 @@
+#include "core/damage/walls/opening.h"
+
+#include "core/base/hash.h"
+#include "core/damage/cutting/slivers.h"
+#include "core/geometry/measure.h"
+#include "core/matter/parts/parts.h"
+#include "rubble/maths.h"
+
+enum { MOST_POLYGONS = 3 };
+
+/// Of the turn between sides: the most by which one strays.
+static const float TURN_JITTER = 0.08f;
+
+static const rbl_outline SPIKES = {.polygons = MOST_POLYGONS, .sides = 3, .jitter = 0.3f};
+
+/// Of the material's shatter span: the radius of what is broken out.
+static const float SHATTERED_SHARE = 0.15f;
+
+/// Of its durability: the most that a pane keeps around a shattered piece.
+static const float CRACKED_HEALTH = 0.5f;
+
+rbl_plate rbl_plate_around(const rbl_polytope *shape, rbl_vec3 normal) {
+    float back = rbl_polytope_lowest(shape, normal);
+    return (rbl_plate){normal, back, rbl_polytope_height(shape, (rbl_plane){normal, back})};
+}
+
+rbl_plate rbl_thinnest_plate(const rbl_polytope *shape) {
+    rbl_plate thinnest = {.thickness = FLT_MAX};
+    for (const rbl_face *face = shape->faces; face < shape->faces + shape->face_count; face++) {
+        rbl_plate plate = rbl_plate_around(shape, face->plane.normal);
+        if (plate.thickness < thinnest.thickness) thinnest = plate;
+    }
+    return thinnest;
+}
+
+rbl_vec3 rbl_plate_nearest(rbl_plate plate, rbl_vec3 point) {
+    float height = rbl_dot(plate.normal, point) - plate.back;
+    return rbl_add_scaled(point, plate.normal, rbl_clamp(height, 0, plate.thickness) - height);
+}
+
+void rbl_list_fellows(rbl_damage *damage, uint32_t part, rbl_pose pose, rbl_body_id body) {
+    const rbl_structure *structure = damage->structure;
+    uint32_t original = rbl_part_at(structure, part)->traits.original, count = 0;
+    rbl_indices *found = &damage->nearby;
+    rbl_parts_near(structure, rbl_polytope_bounds(rbl_part_at(structure, original)->shape, pose), found);
+    for (uint32_t i = 0; i < found->count; i++) {
+        const rbl_part *other = rbl_part_at(structure, found->items[i]);
+        if (other->traits.original == original && !other->traits.is_bar &&
+            rbl_part_body(structure, other) == body)
+            found->items[count++] = found->items[i];
+    }
+    found->count = count;
+}
+
+/// `phase` is the share of the turn between its sides by which it is turned.
+static rbl_cutter polygon(rbl_opening opening, float phase, rbl_random *random) {
+    float turn = RBL_TAU_F / (float)opening.outline.sides;
+    // Of the star at a distance of 1, which is two triangles for each of its points.
+    float points = (float)(opening.outline.polygons * opening.outline.sides);
+    float area = points * (float)(rbl_tan(turn / 2) - rbl_tan(turn / 2 - RBL_PI / points));
+    float distance = opening.radius * sqrtf((float)RBL_PI / area);
+    rbl_cutter cutter = {.count = opening.outline.sides};
+    for (uint32_t i = 0; i < opening.outline.sides; i++) {
+        float angle = turn * ((float)i + phase + rbl_random_range(random, -TURN_JITTER, TURN_JITTER));
+        float out =
+            distance * (1 + rbl_random_range(random, -opening.outline.jitter, opening.outline.jitter));
+        rbl_vec3 normal =
+            rbl_rotate(rbl_quat_from_axis(opening.normal, angle), rbl_perpendicular(opening.normal));
+        cutter.planes[i] = (rbl_plane){normal, rbl_dot(normal, opening.center) + out};
+    }
+    return cutter;
+}
+
+void rbl_carver_open(rbl_carver *carver, const rbl_strike *strike, rbl_opening opening) {
+    rbl_damage *damage = carver->damage;
+    const rbl_structure *structure = damage->structure;
+    // One outline for the whole blow, so that an opening runs on from one block into the next.
+    uint64_t key =
+        rbl_hash(rbl_hash(structure->context->rules.seed, strike->center), structure->context->step);
+    rbl_random random = rbl_random_stream(key, "opening");
+    float phase = rbl_random_range(&random, 0, 1);
+    rbl_cutter cutters[MOST_POLYGONS];
+    uint32_t count = opening.outline.polygons;
+    for (uint32_t i = 0; i < count; i++)
+        cutters[i] = polygon(opening, phase + (float)i / (float)count, &random);
+
+    const rbl_part *part = rbl_part_at(structure, strike->part);
+    rbl_list_fellows(damage, strike->part, rbl_part_pose(structure, part), rbl_part_body(structure, part));
+    for (uint32_t i = 0; i < damage->nearby.count; i++) {
+        rbl_strike fatal = *strike;
+        fatal.part = damage->nearby.items[i];
+        fatal.damage = rbl_part_at(structure, fatal.part)->traits.health;
+        fatal.is_aftermath = true;
+        rbl_carver_strike_inside(carver, fatal, cutters, count);
+    }
+}
+
+float rbl_shatter_radius(const rbl_structure *structure, const rbl_part *part) {
+    float span = part->traits.material->blows.shatter_span;
+    if (span == 0 || part->traits.sprite || part->traits.wall > 0) return 0;
+    const rbl_part *whole = part->traits.uncarved ? rbl_part_at(structure, part->traits.uncarved) : part;
+    bool is_wide = rbl_length(rbl_polytope_size(whole->shape)) > span;
+    return is_wide ? SHATTERED_SHARE * span : 0;
+}
+
+static bool shatters(const rbl_structure *structure, const rbl_strike *strike) {
+    const rbl_part *part = rbl_part_at(structure, strike->part);
+    return rbl_blow_is_aimed(strike->blow) && !strike->is_aftermath && !part->traits.unbreakable &&
+           strike->damage >= part->traits.health && rbl_shatter_radius(structure, part) > 0;
+}
+
+static void shatter(rbl_carver *carver, rbl_strike strike) {
+    rbl_structure *structure = carver->damage->structure;
+    rbl_part *part = rbl_part_at(structure, strike.part);
+    if (!rbl_part_is_present(part)) return;
+    rbl_strike crack = strike;
+    crack.damage = rbl_max(part->traits.health - CRACKED_HEALTH * part->traits.durability, 0);
+    rbl_damage_deal_one(carver->damage, &crack);
+    rbl_carver_open(
+        carver, &strike,
+        (rbl_opening){rbl_pose_unapply(rbl_part_pose(structure, part), strike.point),
+                      rbl_thinnest_plate(rbl_part_at(structure, part->traits.original)->shape).normal,
+                      rbl_shatter_radius(structure, part), SPIKES});
+}
+
+bool rbl_carver_shatter(rbl_carver *carver) {
+    rbl_damage *damage = carver->damage;
+    uint32_t kept = 0;
+    carver->blows.count = 0;
+    for (uint32_t i = 0; i < damage->strikes.count; i++) {
+        rbl_strike strike = damage->strikes.items[i];
+        if (shatters(damage->structure, &strike))
+            rbl_push(&damage->structure->context->heap, &carver->blows, strike);
+        else
+            damage->strikes.items[kept++] = strike;
+    }
+    if (!carver->blows.count) return false;
+    damage->strikes.count = kept;
+    for (uint32_t i = 0; i < carver->blows.count; i++) shatter(carver, carver->blows.items[i]);
+    rbl_strike_slivers(damage, RBL_DEFAULT_MIN_SIZE);
+    return true;
+}
