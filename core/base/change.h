@@ -1,10 +1,12 @@
 /// What the modules are told of. It is the one way in which any of them learns what another has done.
 #pragma once
 
+#include "core/base/array.h"
 #include "rubble/events.h"
 
 typedef enum {
-    RBL_CHANGE_APPEARED, ///< A part has come into the world, or to a new place in it other than by moving.
+    RBL_CHANGE_CREATED,  ///< A part has been given its index, which an earlier part may have had.
+    RBL_CHANGE_APPEARED, ///< It has come into the world, or has been put in a new place there.
     RBL_CHANGE_VANISHED, ///< It has left the world, or is about to be put elsewhere.
     RBL_CHANGE_BONDS,    ///< It has gained or lost a bond.
     RBL_CHANGE_SUPPORT,  ///< It is no longer attached.
@@ -12,7 +14,9 @@ typedef enum {
     RBL_CHANGE_HEALTH,
     RBL_CHANGE_MASS,
     RBL_CHANGE_LANDED, ///< It has struck something hard, or been struck by a body.
+    RBL_CHANGE_STRUCK, ///< A hit or a blast has reached it.
     RBL_CHANGE_EVENT,  ///< An event has been logged.
+    RBL_CHANGE_KINDS,
 } rbl_change_kind;
 
 /// The bit for a kind in a module's `heeds`, as in RBL_HEEDS(MASS).
@@ -20,12 +24,19 @@ typedef enum {
 
 typedef struct {
     rbl_change_kind kind;
-    uint32_t part;          ///< Of an event, its `part`, which may be 0.
-    const rbl_event *event; ///< NULL unless it is an event. Valid only during the call.
+    uint32_t part; ///< Of an event, its `part`, which may be 0.
+    union {
+        uint32_t source;        ///< The part that a created one is cut from, or 0.
+        rbl_vec3 toward;        ///< The way that a struck one is pushed. A unit vector, or zero.
+        const rbl_event *event; ///< Valid only during the call.
+    };
 } rbl_change;
 
-/// Passes a change on to the modules.
+/// Passes a change on to the modules that heed it.
 typedef struct {
     void (*tell)(void *context, const rbl_change *change);
     void *context;
 } rbl_listener;
+
+/// Events that a module has been told of, and will act on when the change that they are part of is complete.
+typedef RBL_ARRAY(rbl_event) rbl_event_queue;

@@ -17,10 +17,15 @@ typedef struct {
     uint32_t step; ///< Steps taken, counting one that is under way.
 } rbl_context;
 
+static inline void rbl_tell(const rbl_context *context, rbl_change change) {
+    context->listener.tell(context->listener.context, &change);
+}
+
 /// Logs an event as happening now.
 static inline void rbl_emit(rbl_context *context, rbl_event event) {
     event.step = context->step;
     rbl_event_log_add(&context->events, &context->heap, event);
+    rbl_tell(context, (rbl_change){RBL_CHANGE_EVENT, event.part.index, .event = &event});
 }
 
 static inline float rbl_step_seconds(const rbl_context *context) { return 1 / context->rules.rate; }

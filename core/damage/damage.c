@@ -67,8 +67,7 @@ void rbl_damage_crush(rbl_damage *damage, const rbl_indices *parts) {
 
 static void break_part(rbl_damage *damage, const rbl_strike *strike) {
     rbl_structure *structure = damage->structure;
-    rbl_part *part = rbl_part_at(structure, strike->part);
-    part->break_order = damage->break_count++;
+    const rbl_part *part = rbl_part_at(structure, strike->part);
     rbl_push(&structure->context->heap, &damage->breaks, *strike);
     rbl_push(&structure->context->heap, &damage->broken, strike->part);
     rbl_emit(structure->context, (rbl_event){.type = RBL_EVENT_FRACTURE,
@@ -92,12 +91,7 @@ void rbl_damage_log_hit(rbl_damage *damage, const rbl_strike *strike, float lost
     // A landing has its own event, and a flash on every falling stone would be noise. So would one that hid
     // the mark of an aimed blow.
     bool flinches = strike->blow == RBL_BLOW_HIT || strike->blow == RBL_BLOW_BLAST;
-    if (flinches) {
-        rbl_part *part = rbl_part_at(damage->structure, strike->part);
-        part->was_struck = true;
-        part->struck_step = context->step;
-        part->struck_toward = strike->toward;
-    }
+    if (flinches) rbl_tell(context, (rbl_change){RBL_CHANGE_STRUCK, strike->part, .toward = strike->toward});
     if (flinches || rbl_blow_is_aimed(strike->blow))
         rbl_emit(context, harm_event(RBL_EVENT_HIT, strike, lost, left));
 }

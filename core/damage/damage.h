@@ -54,7 +54,6 @@ typedef struct {
     RBL_ARRAY(rbl_strike) strikes;
     RBL_ARRAY(rbl_strike) breaks; ///< The strikes that broke their part.
     rbl_indices broken;           ///< Those parts.
-    uint32_t break_count;         ///< In the world's life.
     rbl_scar_table scars;
     RBL_ARRAY(rbl_bullet_hit) bullet_hits; ///< Of the last shot.
 

@@ -2,6 +2,7 @@
 /// layered, and its pieces share that.
 #pragma once
 
+#include "core/base/sparse.h"
 #include "core/matter/parts/structure.h"
 #include "rubble/blows.h"
 
@@ -22,8 +23,10 @@ typedef struct {
     uint32_t strike; ///< Scratch: 1 + the index of the hardest strike on it, and 0 between uses.
 } rbl_scar_record;
 
-/// By a part's `scars` - 1.
-typedef RBL_ARRAY(rbl_scar_record) rbl_scar_table;
+typedef struct {
+    RBL_ARRAY(rbl_scar_record) records;
+    rbl_indices record_of; ///< Sparse, by the part as built: its place in those, from 1.
+} rbl_scar_table;
 
 /// NULL if it has none, which a bar never has. Valid until the next record is opened.
 rbl_scar_record *rbl_scars_find(const rbl_scar_table *table, const rbl_structure *structure, uint32_t part);
@@ -38,4 +41,4 @@ rbl_scar_record *rbl_scars_open(rbl_scar_table *table, rbl_structure *structure,
 void rbl_scars_wipe(rbl_scar_table *table, rbl_structure *structure, uint32_t part);
 
 /// Leaves `hash` as it is unless this is a part as built that has been scarred.
-uint64_t rbl_scars_hash(const rbl_scar_table *table, const rbl_part *part, uint64_t hash);
+uint64_t rbl_scars_hash(const rbl_scar_table *table, uint32_t part, uint64_t hash);

@@ -293,3 +293,16 @@ rbl_chunk_view rbl_debris_view(const rbl_debris *debris, uint32_t index) {
     view.position = rbl_pose_apply(view.solid.pose, chunk->fragment.center);
     return view;
 }
+
+static void notice(void *self, const rbl_change *change) {
+    rbl_debris *debris = self;
+    rbl_indices *list = change->kind == RBL_CHANGE_APPEARED ? &debris->appeared : &debris->vanished;
+    rbl_push(&debris->stage.context->heap, list, change->part);
+}
+
+const rbl_module rbl_debris_module = {
+    .name = "chunks",
+    .tier = RBL_TIER_SHOW,
+    .notice = notice,
+    .heeds = RBL_HEEDS(APPEARED) | RBL_HEEDS(VANISHED),
+};

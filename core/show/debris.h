@@ -35,10 +35,13 @@ typedef struct {
     rbl_indices free_slots;
     rbl_indices live; ///< Slots, oldest first.
     RBL_ARRAY(rbl_life_rule) life_rules;
-    uint32_t next_due; ///< No chunk needs a look before this step, unless the stage changes.
-    uint64_t history;  ///< A hash of every launch.
+    uint32_t next_due;              ///< No chunk needs a look before this step, unless the stage changes.
+    uint64_t history;               ///< A hash of every launch.
+    rbl_indices appeared, vanished; ///< The parts that the solver has yet to be told of.
     rbl_indices nearby;
 } rbl_debris;
+
+extern const rbl_module rbl_debris_module;
 
 /// What the solver of chunks is to be made with, but for its surroundings.
 rbl_physics_def rbl_debris_physics_def(const rbl_stage *stage);

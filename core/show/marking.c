@@ -82,7 +82,8 @@ static void leave_crack(rbl_marks *marks, const rbl_event *event) {
     leave(marks, event, (spot){.position = event->position}, (rbl_mark){RBL_MARK_STAR, .radius = radius});
 }
 
-static void follow(rbl_marks *marks, const rbl_event *event) {
+void rbl_marks_follow(rbl_marks *marks, const rbl_event *event) {
+    if (!rbl_marks_are_on(marks) || !event->part.index) return;
     spot at = {event->position, event->normal};
     rbl_mark_kind dent = event->blow == RBL_BLOW_SLASH ? RBL_MARK_GASH : RBL_MARK_DENT;
     switch (event->type) {
@@ -98,10 +99,4 @@ static void follow(rbl_marks *marks, const rbl_event *event) {
     case RBL_EVENT_BURNOUT: rbl_marks_smudge(marks, event->part.index); break;
     default: break;
     }
-}
-
-void rbl_marks_follow(rbl_marks *marks) {
-    rbl_events events = rbl_event_log_read(&marks->stage.context->events, &marks->events_seen);
-    for (uint32_t i = 0; rbl_marks_are_on(marks) && i < events.count; i++)
-        if (events.items[i].part.index) follow(marks, &events.items[i]);
 }

@@ -112,8 +112,9 @@ void rbl_marks_wipe(rbl_marks *marks, uint32_t part) {
 }
 
 /// Whether a part, or any piece of it, may still be drawn.
-static bool may_show(const rbl_part *part, const rbl_queue *queue) {
-    return rbl_part_is_present(part) || part->state == RBL_PART_SPLIT || rbl_queue_holds(queue, part);
+static bool may_show(uint32_t index, const rbl_queue *queue) {
+    const rbl_part *part = rbl_part_at(queue->stage.structure, index);
+    return rbl_part_is_present(part) || part->state == RBL_PART_SPLIT || rbl_queue_holds(queue, index);
 }
 
 static void spare_those_on_chunks(rbl_marks *marks, const rbl_debris *debris) {
@@ -138,7 +139,7 @@ void rbl_marks_sweep(rbl_marks *marks, const rbl_queue *queue) {
 
     bool any = false;
     for (label *next = marks->labels.items; next < marks->labels.items + marks->labels.count; next++) {
-        next->is_spent = !may_show(rbl_part_at(structure, next->host), queue);
+        next->is_spent = !may_show(next->host, queue);
         any |= next->is_spent;
     }
     if (!any) return;

@@ -11,8 +11,7 @@ typedef struct {
     RBL_ARRAY(rbl_mark) live;                ///< By host, and then oldest first.
     RBL_ARRAY(struct rbl_mark_label) labels; ///< One for each of those.
     uint64_t made;                           ///< In the world's life.
-    uint64_t events_seen;
-    uint64_t swept_at; ///< What rbl_marks_sweep last saw of the parts and the chunks.
+    uint64_t swept_at;                       ///< What rbl_marks_sweep last saw of the parts and the chunks.
     rbl_indices nearby;
     RBL_ARRAY(uint64_t) keys;
 } rbl_marks;
@@ -41,8 +40,8 @@ void rbl_marks_sweep(rbl_marks *marks, const rbl_queue *queue);
 
 uint64_t rbl_marks_hash(const rbl_marks *marks, uint64_t hash);
 
-/// Makes the marks of the events since the last call. No part may have moved since those.
-void rbl_marks_follow(rbl_marks *marks);
+/// Makes the marks of an event. No part may have moved since it.
+void rbl_marks_follow(rbl_marks *marks, const rbl_event *event);
 
 /// Blackens what stands within `radius` metres of a blast.
 void rbl_marks_scorch(rbl_marks *marks, rbl_vec3 center, float radius);

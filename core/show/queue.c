@@ -12,7 +12,15 @@ enum { BATCH = 32, DEAR_CELL_NS = 40000, JOB_GRAIN = 2 };
 static const double NS_PER_MS = 1e6;
 
 void rbl_queue_add(rbl_queue *queue, const rbl_strike *breaks, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) rbl_push(&queue->stage.context->heap, &queue->breaks, breaks[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        rbl_push(&queue->stage.context->heap, &queue->breaks, breaks[i]);
+        rbl_sparse_set(&queue->stage.context->heap, &queue->is_waiting, breaks[i].part, true);
+    }
+}
+
+static void count_as_shown(rbl_queue *queue, uint32_t part) {
+    queue->is_waiting.items[part] = false;
+    queue->shown++;
 }
 
 static const rbl_part *head_part(const rbl_queue *queue) {
@@ -27,7 +35,7 @@ static bool chunks_fly(const rbl_queue *queue) { return queue->stage.settings->d
 
 static void finish_head(rbl_queue *queue) {
     queue->is_cutting = false;
-    queue->shown++;
+    count_as_shown(queue, queue->breaks.items[queue->head].part);
     if (++queue->head == queue->breaks.count) queue->head = queue->breaks.count = 0;
     rbl_meter_charge(&queue->stage.context->meter, BREAK_NS);
 }
@@ -112,7 +120,7 @@ void rbl_queue_drop_object(rbl_queue *queue, uint32_t object) {
     for (uint32_t i = queue->head; i < queue->breaks.count; i++) {
         rbl_strike strike = queue->breaks.items[i];
         if (rbl_part_at(queue->stage.structure, strike.part)->traits.object == object)
-            queue->shown++;
+            count_as_shown(queue, strike.part);
         else
             queue->breaks.items[kept++] = strike;
     }

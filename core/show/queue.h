@@ -2,6 +2,7 @@
 /// cut it. Time is counted work, so the step on which a break shows is the same on every machine.
 #pragma once
 
+#include "core/base/sparse.h"
 #include "core/damage/cutting/slicing.h"
 #include "core/show/debris.h"
 #include "core/show/particles.h"
@@ -13,8 +14,9 @@ typedef struct {
     rbl_particles *particles;
 
     RBL_ARRAY(rbl_strike) breaks;
-    uint32_t head;  ///< The first of `breaks` that still waits.
-    uint32_t shown; ///< In the world's life. A part waits if its `break_order` is this or more.
+    uint32_t head;          ///< The first of `breaks` that still waits.
+    uint32_t shown;         ///< In the world's life.
+    rbl_indices is_waiting; ///< Sparse, by part: whether it is among those that still wait.
 
     bool is_cutting; ///< Whether the next four are at work on the head.
     rbl_fracturing fracturing;
@@ -29,7 +31,7 @@ typedef struct {
 
 void rbl_queue_add(rbl_queue *queue, const rbl_strike *breaks, uint32_t count);
 
-/// Drops an object's breaks, which count as shown. The caller must give the parts their `break_order` anew.
+/// Drops an object's breaks, which count as shown.
 void rbl_queue_drop_object(rbl_queue *queue, uint32_t object);
 
 /// Works until this step's budget is spent. However small that is, it makes some progress.
@@ -37,6 +39,6 @@ void rbl_queue_step(rbl_queue *queue);
 
 static inline uint32_t rbl_queue_length(const rbl_queue *queue) { return queue->breaks.count - queue->head; }
 
-static inline bool rbl_queue_holds(const rbl_queue *queue, const rbl_part *part) {
-    return part->state == RBL_PART_BROKEN && part->break_order >= queue->shown;
+static inline bool rbl_queue_holds(const rbl_queue *queue, uint32_t part) {
+    return rbl_sparse_get(&queue->is_waiting, part);
 }

@@ -30,17 +30,24 @@ static void follow_fuse(rbl_fuses *fuses, const rbl_event *event, double now) {
     rbl_fuses_light(fuses, part, RBL_TRIGGER_BROKEN, event->blow, now);
 }
 
-/// One at a time and by value, since a spill logs an event, which may move them all.
+static void notice(void *self, const rbl_change *change) {
+    rbl_world *world = self;
+    rbl_event_type type = change->event->type;
+    bool may_light = type == RBL_EVENT_HOLE || type == RBL_EVENT_IGNITE || type == RBL_EVENT_FRACTURE;
+    if (change->part && (may_light || rbl_fluids_container(&world->fluids, change->part)))
+        rbl_push(&world->context.heap, &world->blows, *change->event);
+}
+
+const rbl_module rbl_triggers_module = {.name = "triggers", .notice = notice, .heeds = RBL_HEEDS(EVENT)};
+
+/// Each is copied, since a spill logs an event, which may move them all.
 void rbl_world_follow_blows(rbl_world *world, double now) {
-    for (;;) {
-        rbl_events events = rbl_event_log_read(&world->context.events, &world->blows_followed);
-        if (!events.count) return;
-        world->blows_followed -= events.count - 1;
-        rbl_event event = events.items[0];
-        if (!event.part.index) continue;
+    for (uint32_t i = 0; i < world->blows.count; i++) {
+        rbl_event event = world->blows.items[i];
         follow_fuse(&world->fuses, &event, now);
         follow_container(world, &event);
     }
+    world->blows.count = 0;
 }
 
 static void light_hot_fuses(rbl_world *world, double now) {

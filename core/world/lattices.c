@@ -246,3 +246,15 @@ void rbl_world_blast_lattices(rbl_world *world, rbl_shield *shield) {
             blast_lattice(lattice, shield, &world->context.meter);
     }
 }
+
+static void notice(void *self, const rbl_change *change) {
+    (void)change;
+    rbl_world *world = self;
+    if (world->lattices) world->lattices->is_stirred = true;
+}
+
+const rbl_module rbl_lattices_module = {
+    .name = "lattices",
+    .notice = notice,
+    .heeds = RBL_HEEDS(APPEARED) | RBL_HEEDS(VANISHED) | RBL_HEEDS(SUPPORT) | RBL_HEEDS(ATTACHED),
+};

@@ -2,6 +2,23 @@
 
 #include "core/world/world.h"
 
+static void tell(void *context, const rbl_change *change) {
+    const rbl_world *world = context;
+    for (uint64_t left = world->heeders[change->kind]; left; left &= left - 1) {
+        const rbl_instance *heeder = &world->modules[__builtin_ctzll(left)];
+        heeder->module->notice(heeder->self, change);
+    }
+}
+
+static void list_heeders(rbl_world *world) {
+    _Static_assert(RBL_MOST_MODULES <= 64, "each module needs a bit");
+    rbl_each_module (world, each) {
+        for (int kind = 0; kind < RBL_CHANGE_KINDS; kind++)
+            world->heeders[kind] |= (uint64_t)(each->module->heeds >> kind & 1) << (each - world->modules);
+    }
+    world->context.listener = (rbl_listener){tell, world};
+}
+
 void rbl_world_list_modules(rbl_world *world) {
     // Modules step, load and are validated in this order.
     const rbl_instance table[] = {
@@ -10,18 +27,26 @@ void rbl_world_list_modules(rbl_world *world) {
         // Parts
 
         // Tools and soil
+        {&rbl_soil_module, &world->soil},
 
         // Heat, fuses and fluids
+        {&rbl_thermal_module, &world->thermal},
+        {&rbl_triggers_module, world},
 
         // Stress
+        {&rbl_stress_module, world->stress},
 
         // Lattices and voxels
+        {&rbl_lattices_module, world},
 
         // Bodies
 
         // Damage
 
         // The show
+        {&rbl_debris_module, &world->debris},
+        {&rbl_flinches_module, &world->flinches},
+        {&rbl_effects_module, world},
 
         // What waits for the host
 
@@ -29,6 +54,17 @@ void rbl_world_list_modules(rbl_world *world) {
     };
     _Static_assert(sizeof table <= sizeof world->modules, "RBL_MOST_MODULES is too small");
     memcpy(world->modules, table, sizeof table);
+    list_heeders(world);
+}
+
+void rbl_world_forget_part(rbl_world *world, uint32_t part) {
+    rbl_each_module (world, each)
+        if (each->module->forget_part) each->module->forget_part(each->self, part);
+}
+
+void rbl_world_forget_object(rbl_world *world, uint32_t object) {
+    rbl_each_module (world, each)
+        if (each->module->forget_object) each->module->forget_object(each->self, object);
 }
 
 void rbl_world_audit(const rbl_world *world, rbl_audit *audit) {

@@ -18,6 +18,10 @@ enum { RBL_MOST_MODULES = 40 };
 /// Fills in the table of a world whose modules have been made.
 void rbl_world_list_modules(rbl_world *world);
 
+/// These two have each module drop what it knows of a part, or of an object.
+void rbl_world_forget_part(rbl_world *world, uint32_t part);
+void rbl_world_forget_object(rbl_world *world, uint32_t object);
+
 /// Has the modules check their invariants in turn.
 void rbl_world_audit(const rbl_world *world, rbl_audit *audit);
 

@@ -26,16 +26,30 @@ void rbl_world_show_blast(rbl_world *world, const rbl_blast_def *blast) {
     if (blast->visual) show_fireball(world, blast->position, rbl_blast_fireball(blast));
 }
 
+static void notice(void *self, const rbl_change *change) {
+    rbl_world *world = self;
+    rbl_push(&world->context.heap, &world->unshown, *change->event);
+}
+
+const rbl_module rbl_effects_module = {
+    .name = "effects", .tier = RBL_TIER_SHOW, .notice = notice, .heeds = RBL_HEEDS(EVENT)};
+
+void rbl_world_leave_marks(rbl_world *world) {
+    while (world->marked < world->unshown.count)
+        rbl_marks_follow(&world->marks, &world->unshown.items[world->marked++]);
+}
+
 void rbl_world_follow_events(rbl_world *world) {
-    rbl_events events = rbl_event_log_read(&world->context.events, &world->events_shown);
-    if (!events.count) return;
+    if (!world->unshown.count) return;
     rbl_meter_switch(&world->context.meter, RBL_PHASE_PARTICLES);
-    rbl_marks_follow(&world->marks);
-    for (const rbl_event *event = events.items; event < events.items + events.count; event++) {
+    rbl_world_leave_marks(world);
+    for (uint32_t i = 0; i < world->unshown.count; i++) {
+        const rbl_event *event = &world->unshown.items[i];
         if (event->type == RBL_EVENT_EXPLODE) show_fireball(world, event->position, event->radius);
         rbl_burst_event(&world->particles, event);
         rbl_stains_follow(&world->stains, event);
     }
+    world->unshown.count = world->marked = 0;
 }
 
 static void list_fires(rbl_world *world) {

@@ -73,7 +73,7 @@ uint64_t rbl_world_part_hash(const rbl_world *world, rbl_part_id id) {
         bonds += load ? rbl_hash(hash, *load) : hash;
     }
 
-    if (rbl_part_at(structure, id.index)->traits.heat) {
+    if (rbl_node_of(&world->thermal, id.index)) {
         rbl_part_heat heat = rbl_world_part_heat(world, id);
         bonds = rbl_hash(bonds, heat);
     }
@@ -85,7 +85,7 @@ uint64_t rbl_world_part_hash(const rbl_world *world, rbl_part_id id) {
         rbl_vec3 position, velocity, spin;
     } record = {part.state, part.grounded, part.asleep,   part.health, part.mass,
                 part.pose,  part.position, part.velocity, part.spin};
-    bonds = rbl_scars_hash(&world->damage.scars, rbl_part_at(structure, id.index), bonds);
+    bonds = rbl_scars_hash(&world->damage.scars, id.index, bonds);
     return rbl_hash(bonds, record);
 }
 

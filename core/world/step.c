@@ -48,7 +48,7 @@ static void remove_escaped(rbl_world *world) {
 
 /// Returns whether a grid has changed since the last step.
 static bool move_bodies(rbl_world *world) {
-    rbl_marks_follow(&world->marks); // While the parts are where the events found them.
+    rbl_world_leave_marks(world); // While the parts are where the events found them.
     bool voxels_changed = rbl_world_step_voxels(world);
     rbl_physics_step(world->physics, rbl_step_seconds(&world->context));
     rbl_physics_report report = rbl_physics_last_step(world->physics);
@@ -73,6 +73,7 @@ static void step_show(rbl_world *world, bool voxels_changed) {
     enter(world, RBL_PHASE_DEBRIS);
     rbl_debris_step(&world->debris, stage_changed);
     rbl_marks_sweep(&world->marks, &world->queue);
+    rbl_flinches_step(&world->flinches);
     enter(world, RBL_PHASE_PARTICLES);
     rbl_world_step_particles(world, stage_changed);
 }
@@ -99,7 +100,7 @@ static bool step(rbl_world *world, const void *def, void *result, rbl_error *err
     enter(world, RBL_PHASE_BODIES);
     bool voxels_changed = move_bodies(world);
     rbl_world_follow_blows(world, rbl_world_time(world));
-    rbl_thermal_end_step(&world->thermal);
+    rbl_thermal_follow(&world->thermal);
 
     step_show(world, voxels_changed);
     rbl_event_log_end_step(&world->context.events);

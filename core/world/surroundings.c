@@ -93,20 +93,21 @@ static void tell_moved(void *context, uint32_t index) {
 
 bool rbl_world_update_debris_surroundings(rbl_world *world) {
     rbl_structure *structure = &world->structure;
-    rbl_physics *solver = world->debris.physics;
+    rbl_debris *debris = &world->debris;
+    rbl_physics *solver = debris->physics;
     bool changed =
-        structure->appeared.count || structure->vanished.count || rbl_physics_awake_count(world->physics);
-    for (uint32_t i = 0; i < structure->vanished.count; i++)
-        rbl_physics_obstacle_removed(solver, structure->vanished.items[i]);
+        debris->appeared.count || debris->vanished.count || rbl_physics_awake_count(world->physics);
+    for (uint32_t i = 0; i < debris->vanished.count; i++)
+        rbl_physics_obstacle_removed(solver, debris->vanished.items[i]);
     if (rbl_physics_body_count(solver)) {
-        for (uint32_t i = 0; i < structure->appeared.count; i++) {
-            const rbl_part *part = rbl_part_at(structure, structure->appeared.items[i]);
+        for (uint32_t i = 0; i < debris->appeared.count; i++) {
+            const rbl_part *part = rbl_part_at(structure, debris->appeared.items[i]);
             if (rbl_part_is_present(part) && !part->traits.is_bar)
-                rbl_physics_obstacle_added(solver, structure->appeared.items[i],
+                rbl_physics_obstacle_added(solver, debris->appeared.items[i],
                                            rbl_part_bounds(structure, part));
         }
         rbl_physics_visit_moved(world->physics, tell_moved, world);
     }
-    structure->appeared.count = structure->vanished.count = 0;
+    debris->appeared.count = debris->vanished.count = 0;
     return changed;
 }

@@ -39,15 +39,15 @@ bool rbl_world_part_view(const rbl_world *world, rbl_part_id id, rbl_part_view *
     if (!rbl_world_check_part(world, id, NULL)) return false;
     const rbl_structure *structure = &world->structure;
     const rbl_part *part = rbl_part_at(structure, id.index);
-    if (!rbl_part_is_present(part) && !rbl_queue_holds(&world->queue, part)) return false;
+    if (!rbl_part_is_present(part) && !rbl_queue_holds(&world->queue, id.index)) return false;
 
     rbl_solid placed = {part->shape, rbl_part_pose(structure, part), .skin = part->traits.skin};
     *view = (rbl_part_view){
         .solid = solid_of(world, id.index, placed),
         .damage = apparent_damage(world, id.index),
         .pattern.kind = part->traits.material->fracture,
-        .flash = rbl_part_flashes(structure, part),
-        .shake = rbl_part_shake(structure, part),
+        .flash = rbl_part_flashes(&world->flinches, id.index),
+        .shake = rbl_part_shake(&world->flinches, id.index),
     };
     if (view->damage > 0) view->pattern = rbl_part_cracks(structure, part).pattern;
     return true;

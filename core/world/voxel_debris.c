@@ -95,10 +95,8 @@ static void throw_lump(rbl_world *world, rbl_traits traits, float width, rbl_str
     double lost = structure->mass_lost, present = structure->mass_present;
     traits.health = 0;
     strike.part = rbl_part_create(structure, &traits,
-                                  rbl_shape_box(&world->context.heap, rbl_vec(width, width, width)));
-    rbl_part *part = rbl_part_at(structure, strike.part);
-    part->last_pose = traits.in_object;
-    part->break_order = world->damage.break_count++;
+                                  rbl_shape_box(&world->context.heap, rbl_vec(width, width, width)), 0);
+    rbl_part_at(structure, strike.part)->last_pose = traits.in_object;
     rbl_part_retire(structure, strike.part, RBL_PART_BROKEN);
     structure->mass_lost = lost;
     structure->mass_present = present;
@@ -163,7 +161,7 @@ static uint32_t add_rubble(rbl_world *world, const rbl_voxel_fragment *fragment,
     rbl_voxel_mesh *mesh = rbl_mesh_fragment(&world->voxels->mesher, fragment, box, center);
     traits.skin = mesh->patches[0].skin;
     rbl_free(grid->heap, mesh);
-    return rbl_part_create(&world->structure, &traits, shape);
+    return rbl_part_create(&world->structure, &traits, shape, 0);
 }
 
 static void keep_box(void *context, rbl_voxel_box box, const rbl_known_paint *paint) {

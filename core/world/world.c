@@ -114,6 +114,7 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     world->fuses = (rbl_fuses){.structure = &world->structure};
     world->fluids = (rbl_fluids){.structure = &world->structure, .thermal = &world->thermal};
     world->marks = (rbl_marks){.stage = world->stage};
+    world->flinches = (rbl_flinches){.stage = world->stage};
     world->plumes = (rbl_plumes){.particles = &world->particles};
     world->stains = (rbl_stains){.stage = world->stage};
     world->queue =

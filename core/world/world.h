@@ -4,6 +4,7 @@
 #include "core/damage/cutting/carve.h"
 #include "core/material/library.h"
 #include "core/matter/parts/structure.h"
+#include "core/show/flinch.h"
 #include "core/show/marks.h"
 #include "core/show/plumes.h"
 #include "core/show/queue.h"
@@ -22,6 +23,7 @@
 struct rbl_world {
     rbl_context context;
     rbl_instance modules[RBL_MOST_MODULES]; ///< Ends with a NULL module.
+    uint64_t heeders[RBL_CHANGE_KINDS]; ///< For each kind of change, a bit for each of those that heeds it.
     rbl_settings settings;
     uint32_t max_parts;
     bool is_spoilt;
@@ -44,7 +46,7 @@ struct rbl_world {
     rbl_shield shield;
     rbl_fuses fuses;
     rbl_fluids fluids;
-    uint64_t blows_followed; ///< How many events the fuses and containers have followed.
+    rbl_event_queue blows; ///< That fuses and containers have yet to follow. Empty between calls.
 
     // The show
     rbl_stage stage;
@@ -54,11 +56,16 @@ struct rbl_world {
     rbl_marks marks;
     rbl_plumes plumes;
     rbl_stains stains;
-    uint64_t events_shown; ///< How many the effects have followed.
+    rbl_flinches flinches;
+    rbl_event_queue unshown; ///< That the effects have yet to follow. Empty between calls.
+    uint32_t marked;         ///< How many of those have left their marks already.
 
     rbl_indices scratch;
     RBL_ARRAY(rbl_part_id) found;
 };
+
+/// The modules whose state is the world itself.
+extern const rbl_module rbl_triggers_module, rbl_lattices_module, rbl_effects_module;
 
 /// The body of a public call that may allocate. It checks `def` before it changes anything.
 typedef bool rbl_operation(rbl_world *world, const void *def, void *result, rbl_error *error);
@@ -84,6 +91,9 @@ bool rbl_world_settle_damage(rbl_world *world);
 
 /// Hands the effects the events that they have not had. Every protected call ends with this.
 void rbl_world_follow_events(rbl_world *world);
+
+/// The same for the marks alone, which must be left while the parts are where the events found them.
+void rbl_world_leave_marks(rbl_world *world);
 
 /// Its fire, smoke and scorch, if it is `visual`.
 void rbl_world_show_blast(rbl_world *world, const rbl_blast_def *blast);

@@ -35,7 +35,7 @@ static void create_pieces(rbl_carver *carver, uint32_t part, const rbl_shapes *s
     for (uint32_t i = 0; i < shapes->count; i++) {
         rbl_traits traits = rbl_piece_traits(structure, rbl_part_at(structure, part), shapes->items[i]);
         traits.uncarved = they_stay ? whole_of(structure, part) : 0;
-        uint32_t piece = rbl_part_create(structure, &traits, shapes->items[i]);
+        uint32_t piece = rbl_part_create(structure, &traits, shapes->items[i], part);
         if (they_stay) rbl_push(&structure->context->heap, &carver->pieces, piece);
     }
 }
@@ -219,7 +219,7 @@ static bool join(rbl_carver *carver, uint32_t a, uint32_t b) {
     if (!shape) return false;
     traits.grounded |= second->traits.grounded;
     rbl_parts_reserve(structure, 1);
-    uint32_t joined = rbl_part_create(structure, &traits, rbl_polytope_copy(heap, shape));
+    uint32_t joined = rbl_part_create(structure, &traits, rbl_polytope_copy(heap, shape), a);
     rbl_pieces_replace(structure, (uint32_t[]){a, b}, 2, (rbl_part_range){{joined}, 1});
     rbl_push(heap, &carver->pieces, joined);
     return true;

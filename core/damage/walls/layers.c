@@ -238,7 +238,7 @@ static void finish_breaches(rbl_carver *carver, uint32_t first) {
 
 bool rbl_layers_wear(rbl_carver *carver) {
     rbl_damage *damage = carver->damage;
-    if (!damage->scars.count) return false;
+    if (!damage->scars.records.count) return false;
     gather(carver);
     uint32_t first = damage->strikes.count;
     for (uint32_t i = 0; i < carver->blows.count; i++) wear(carver, &carver->blows.items[i]);

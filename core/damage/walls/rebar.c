@@ -81,7 +81,7 @@ static bool add_bar(bar_course *course, rbl_vec3 start, float length, uint32_t b
     rbl_traits traits = bar_traits(course, beside, shape);
     rbl_strike strike = *course->strike;
     rbl_parts_reserve(structure, 1);
-    strike.part = rbl_part_create(structure, &traits, shape);
+    strike.part = rbl_part_create(structure, &traits, shape, beside);
     float mass = rbl_part_mass(rbl_part_at(structure, strike.part));
     structure->mass_lost -= mass;
     rbl_object_at(structure, traits.object)->mass -= mass;

@@ -56,12 +56,9 @@ static void note_travel(void *context, uint32_t index) {
 
 /// False if no part can have come, gone or moved since the last call.
 static bool parts_may_have_changed(rbl_lattices *lattices) {
-    const rbl_structure *structure = lattices->contacts.structure;
-    uint32_t awake = rbl_physics_awake_count(structure->physics);
-    uint32_t counts[] = {structure->parts.count, structure->attached_count, structure->loose_count, awake};
-    uint64_t before = lattices->parts_seen;
-    lattices->parts_seen = rbl_hash(0, counts);
-    return awake || structure->appeared.count || structure->vanished.count || lattices->parts_seen != before;
+    bool was_stirred = lattices->is_stirred;
+    lattices->is_stirred = rbl_physics_awake_count(lattices->contacts.structure->physics);
+    return was_stirred || lattices->is_stirred;
 }
 
 static bool has_pin(const rbl_lattice *lattice) {

@@ -10,7 +10,7 @@ typedef struct rbl_lattices {
     RBL_ARRAY(rbl_lattice) all;
     rbl_contacts contacts;
     bool knows_ground;
-    uint64_t parts_seen;               ///< A hash of the counts that change when parts come, go or fall.
+    bool is_stirred;                   ///< A part may have come, gone, fallen or moved since the last step.
     RBL_ARRAY(rbl_lattice_node) saved; ///< The points of the lattice being stepped, as they were before.
 } rbl_lattices;
 

@@ -90,7 +90,7 @@ uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *de
         .structural = def->structural,
         .unbreakable = def->unbreakable,
     };
-    uint32_t index = rbl_part_create(structure, &traits, shape);
+    uint32_t index = rbl_part_create(structure, &traits, shape, 0);
     const rbl_part *part = rbl_part_at(structure, index);
     rbl_bounds bounds = rbl_tree_bounds(&structure->standing, part->leaf);
     structure->built_bounds = rbl_bounds_union(structure->built_bounds, bounds);

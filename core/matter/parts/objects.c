@@ -51,7 +51,7 @@ static rbl_bounds refile(rbl_structure *structure, uint32_t index) {
     rbl_bounds bounds = rbl_part_bounds(structure, part);
     rbl_tree_remove(&structure->standing, part->leaf);
     part->leaf = rbl_tree_insert(&structure->standing, heap, bounds, index);
-    rbl_push(heap, &structure->appeared, index);
+    rbl_part_changed(structure, index, RBL_CHANGE_APPEARED);
     rbl_meter_charge(&structure->context->meter, SHIFT_NS);
     return bounds;
 }
@@ -88,20 +88,19 @@ static void move_body(rbl_structure *structure, uint32_t index, rbl_pose from, r
 }
 
 void rbl_object_move(rbl_structure *structure, uint32_t object, rbl_pose pose) {
-    rbl_heap *heap = &structure->context->heap;
     rbl_object *moved = rbl_object_at(structure, object);
     rbl_pose from = rbl_object_frame(structure, object);
     moved->pose = moved->seat = pose;
     rbl_each_part (structure, object, i) {
         const rbl_part *part = rbl_part_at(structure, i);
         if (!rbl_part_is_present(part)) continue;
-        rbl_push(heap, &structure->vanished, i);
+        rbl_part_changed(structure, i, RBL_CHANGE_VANISHED);
         if (!part->piece) {
             move_standing(structure, i);
             continue;
         }
         if (!part->next_in_group) move_body(structure, i, from, pose);
-        rbl_push(heap, &structure->appeared, i);
+        rbl_part_changed(structure, i, RBL_CHANGE_APPEARED);
     }
     rbl_each_part (structure, object, i) rbl_part_at(structure, i)->next_in_group = 0;
 }

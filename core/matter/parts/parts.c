@@ -18,18 +18,20 @@ static void admit(rbl_structure *structure, uint32_t index) {
     rbl_part *part = rbl_part_at(structure, index);
     part->state = RBL_PART_LOOSE;
     part->height = rbl_part_position(structure, part).y;
-    rbl_push(&structure->context->heap, &structure->appeared, index);
+    rbl_part_changed(structure, index, RBL_CHANGE_APPEARED);
     structure->loose_count++;
     structure->mass_present += rbl_part_mass(part);
     rbl_object_at(structure, part->traits.object)->mass += rbl_part_mass(part);
     rbl_part_loosen(structure, index);
 }
 
-uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, const rbl_polytope *shape) {
+uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, const rbl_polytope *shape,
+                         uint32_t source) {
     rbl_mass mass = rbl_polytope_mass(shape);
     rbl_part part = {.traits = *traits, .shape = shape, .center = mass.center, .volume = mass.volume};
     uint32_t index = rbl_slots_place(structure, &part);
     if (!part.traits.original) rbl_part_at(structure, index)->traits.original = index;
+    rbl_tell(structure->context, (rbl_change){RBL_CHANGE_CREATED, index, .source = source});
     admit(structure, index);
     rbl_meter_charge(&structure->context->meter, CREATE_NS);
     return index;
@@ -54,7 +56,6 @@ void rbl_part_revive(rbl_structure *structure, uint32_t index) {
 static void detach(rbl_structure *structure, uint32_t index) {
     rbl_physics_obstacle_removed(structure->physics, index);
     structure->attached_count--;
-    rbl_object_note_shift(structure, rbl_part_at(structure, index)->traits.object);
     rbl_part_changed(structure, index, RBL_CHANGE_SUPPORT);
 }
 
@@ -77,7 +78,6 @@ void rbl_part_attach(rbl_structure *structure, uint32_t index) {
     part->state = RBL_PART_ATTACHED;
     structure->loose_count--;
     structure->attached_count++;
-    rbl_object_note_shift(structure, part->traits.object);
     // Most parts are attached as soon as they are made, and this keeps them from filling the list.
     rbl_indices *fresh = &structure->fresh;
     if (fresh->count && fresh->items[fresh->count - 1] == index) fresh->count--;
@@ -103,7 +103,7 @@ void rbl_part_retire(rbl_structure *structure, uint32_t index, rbl_part_state fa
     else
         structure->mass_lost += rbl_part_mass(part);
     object->has_lost_part |= part->origin == RBL_ORIGIN_BUILT;
-    rbl_push(&structure->context->heap, &structure->vanished, index);
+    rbl_part_changed(structure, index, RBL_CHANGE_VANISHED);
     rbl_meter_charge(&structure->context->meter, RETIRE_NS);
 }
 
@@ -114,7 +114,6 @@ void rbl_part_set_density(rbl_structure *structure, uint32_t index, float densit
     structure->mass_present -= before - rbl_part_mass(part);
     structure->mass_lost += before - rbl_part_mass(part);
     if (part->piece) rbl_physics_set_density(structure->physics, part->piece, density);
-    rbl_object_note_shift(structure, part->traits.object);
     rbl_part_changed(structure, index, RBL_CHANGE_MASS);
 }
 

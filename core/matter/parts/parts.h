@@ -5,7 +5,9 @@
 #include "rubble/random.h"
 
 /// Records a fresh part with no bonds. It takes `shape`. An `original` of 0 stands for the new part.
-uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, const rbl_polytope *shape);
+/// `source` is the part that it is cut from, or 0.
+uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, const rbl_polytope *shape,
+                         uint32_t source);
 
 /// Has a restore bring back a new part as it is now. Its bonds must come after this.
 void rbl_part_count_as_built(rbl_structure *structure, uint32_t index);

@@ -66,7 +66,7 @@ static rbl_part_range create_cells(rbl_structure *structure, uint32_t whole, uin
         rbl_traits traits = rbl_piece_traits(structure, &old, shape);
         traits.uncarved = 0;
         if (traits.seed) traits.seed = rbl_random_bits(&random) | 1;
-        cells[site] = rbl_part_create(structure, &traits, rbl_polytope_copy(heap, shape));
+        cells[site] = rbl_part_create(structure, &traits, rbl_polytope_copy(heap, shape), whole);
         made.count++;
         if (old.origin == RBL_ORIGIN_PRECUT) rbl_part_count_as_built(structure, cells[site]);
         bond_to_earlier_cells(structure, cells, site);

@@ -11,7 +11,7 @@
 /// the next step, or sooner if something pushes them.
 #pragma once
 
-#include "core/base/context.h"
+#include "core/base/module.h"
 #include "core/base/names.h"
 #include "core/dynamics/physics.h"
 #include "core/geometry/clip.h"
@@ -38,7 +38,6 @@ typedef struct {
     rbl_stress_mode stress;
     rbl_soil_mode soil;
     const rbl_material *soil_material; ///< NULL is the ground's.
-    bool has_shifted;                  ///< It is in the structure's `shifted`.
     bool has_joints;                   ///< If not, all its bonds are rigid.
     uint32_t first_part, last_part;    ///< Through `next_in_object`.
     uint32_t parts_added;
@@ -59,7 +58,6 @@ typedef struct {
     bool grounded, structural,
         unbreakable;   ///< First, so that the support search reads one cache line a part.
     uint8_t softening; ///< 256ths of its strength that heat has taken.
-    uint32_t heat;     ///< Its node in the thermal module, or 0.
     const char *name;
     const char *const *tags;
     const rbl_material *material;
@@ -108,12 +106,6 @@ typedef struct {
     rbl_vec3 body_origin;
     rbl_pose last_pose; ///< Once it is gone.
     rbl_motion last_motion;
-
-    uint32_t scars; ///< See core/damage/scars.h.
-    bool was_struck;
-    uint32_t struck_step;
-    rbl_vec3 struck_toward; ///< Away from the last attacker. A unit vector, or zero.
-    uint32_t break_order;   ///< How many parts broke before it.
 } rbl_part;
 
 /// A bond is in two doubly linked lists, one for each of its parts. A link is 2 * bond + end, where
@@ -126,12 +118,6 @@ typedef struct {
     uint8_t joint,
         built_joint; ///< One more than the rbl_joint that it was given, or 0 for what its parts ask.
 } rbl_bond;
-
-/// Is told of changes while they are being made, so it may only take note.
-typedef struct {
-    void (*note)(void *context, uint32_t part, rbl_change_kind change);
-    void *context;
-} rbl_watcher;
 
 /// See slots.h.
 typedef struct {
@@ -150,7 +136,6 @@ typedef struct {
     rbl_physics *physics;
     rbl_clipper *clipper;
     rbl_support *support;
-    rbl_watcher watcher;
     bool has_stressed_object; ///< One that is so whatever the rules say.
 
     RBL_ARRAY(rbl_object) objects;
@@ -165,10 +150,6 @@ typedef struct {
     rbl_names object_names; ///< A name's value is the object that has it, or RBL_NONE if several do.
     rbl_names part_names;   ///< A name's value is the last part that has it.
     rbl_names path_stems;   ///< "object/name", and how many parts have had it.
-
-    /// Parts that have come and gone since the owner last emptied these lists.
-    rbl_indices appeared, vanished;
-    rbl_indices shifted; ///< Likewise, the objects in which the attached weight has changed.
 
     uint32_t attached_count, loose_count, bond_count;
     double mass_built, mass_lost, mass_present;
@@ -186,12 +167,6 @@ static inline rbl_part *rbl_part_at(const rbl_structure *structure, uint32_t ind
 
 static inline rbl_object *rbl_object_at(const rbl_structure *structure, uint32_t index) {
     return &structure->objects.items[index];
-}
-
-static inline void rbl_object_note_shift(rbl_structure *structure, uint32_t index) {
-    if (!rbl_object_at(structure, index)->has_shifted)
-        rbl_push(&structure->context->heap, &structure->shifted, index);
-    rbl_object_at(structure, index)->has_shifted = true;
 }
 
 /// Whether it still takes parts, and what is done to shape it counts as built.
@@ -226,8 +201,8 @@ static inline bool rbl_part_is_stressed(const rbl_structure *structure, const rb
     return mode == RBL_STRESS_AS_RULES ? structure->context->rules.stress : mode == RBL_STRESS_ON;
 }
 
-static inline void rbl_part_changed(const rbl_structure *structure, uint32_t part, rbl_change_kind change) {
-    if (structure->watcher.note) structure->watcher.note(structure->watcher.context, part, change);
+static inline void rbl_part_changed(const rbl_structure *structure, uint32_t part, rbl_change_kind kind) {
+    rbl_tell(structure->context, (rbl_change){.kind = kind, .part = part});
 }
 
 static inline float rbl_part_density(const rbl_part *part) {

@@ -37,7 +37,8 @@ static void shift(rbl_heat_node *node, float toward, double share) {
 static void flow(rbl_thermal *thermal, uint32_t index, contact way, double seconds) {
     const rbl_part *part = rbl_part_at(thermal->structure, way.part);
     float ambient = rbl_thermal_ambient(thermal), own = rbl_node_at(thermal, index)->temperature;
-    float far = part->traits.heat ? rbl_node_at(thermal, part->traits.heat)->temperature : ambient;
+    uint32_t far_node = rbl_node_of(thermal, way.part);
+    float far = far_node ? rbl_node_at(thermal, far_node)->temperature : ambient;
     // A part that is kept cold only takes the heat that melts it, or it would chill its neighbours for ever.
     bool melts = own > rbl_melting_point(part);
     if (melts)
@@ -51,7 +52,7 @@ static void flow(rbl_thermal *thermal, uint32_t index, contact way, double secon
         way.area / (way.resistance + way.own_way / own_conductivity +
                     (melts ? MELT_FILM : way.far_way) / part->traits.material->heat.conductivity);
     // A part at rest stays so if the air at a contact of this size would carry off all that it brings.
-    bool is_resting = !part->traits.heat || !rbl_node_at(thermal, part->traits.heat)->due;
+    bool is_resting = !far_node || !rbl_node_at(thermal, far_node)->due;
     if (is_resting && conductance * fabsf(own - far) < 4 * RBL_RESTING_BAND * RBL_AIR_CONVECTION * way.area)
         return;
 

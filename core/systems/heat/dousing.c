@@ -48,9 +48,10 @@ static void douse_near(rbl_thermal *thermal, rbl_vec3 position, float radius, bo
     rbl_parts_near(structure, rbl_bounds_around(position, radius), &thermal->nearby);
     for (uint32_t i = 0; i < thermal->nearby.count; i++) {
         const rbl_part *part = rbl_part_at(structure, thermal->nearby.items[i]);
-        if (part->traits.heat && (!only_fires || rbl_node_at(thermal, part->traits.heat)->burning_place) &&
+        uint32_t node = rbl_node_of(thermal, thermal->nearby.items[i]);
+        if (node && (!only_fires || rbl_node_at(thermal, node)->burning_place) &&
             rbl_distance(position, rbl_part_nearest(structure, part, position)) <= radius)
-            douse(thermal, part->traits.heat);
+            douse(thermal, node);
     }
     rbl_thermal_charge(thermal, (uint64_t)thermal->nearby.count * DOUSE_NS);
 }

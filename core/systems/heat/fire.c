@@ -70,8 +70,7 @@ void rbl_fire_stop(rbl_thermal *thermal, rbl_heat_node *node) {
     if (!node->burning_place) return;
     rbl_part_id last = thermal->burning.items[--thermal->burning.count];
     thermal->burning.items[node->burning_place - 1] = last;
-    rbl_node_at(thermal, rbl_part_at(thermal->structure, last.index)->traits.heat)->burning_place =
-        node->burning_place;
+    rbl_node_at(thermal, rbl_node_of(thermal, last.index))->burning_place = node->burning_place;
     node->burning_place = 0;
     node->spot = node->whole;
 }

@@ -83,11 +83,12 @@ static uint32_t create(rbl_thermal *thermal, uint32_t index) {
         rbl_set_count(rbl_thermal_heap(thermal), &thermal->nodes, slot + 1);
     *rbl_node_at(thermal, slot) = node;
     rbl_thermal_charge(thermal, CREATE_NS);
-    return part->traits.heat = slot;
+    rbl_set_node_of(thermal, index, slot);
+    return slot;
 }
 
 uint32_t rbl_node_wake(rbl_thermal *thermal, uint32_t part) {
-    uint32_t index = rbl_part_at(thermal->structure, part)->traits.heat;
+    uint32_t index = rbl_node_of(thermal, part);
     if (!index) index = create(thermal, part);
     if (rbl_node_at(thermal, index)->due) return index;
     rbl_node_at(thermal, index)->advanced = rbl_node_at(thermal, index)->conducted = thermal->beat;
@@ -97,8 +98,8 @@ uint32_t rbl_node_wake(rbl_thermal *thermal, uint32_t part) {
 
 void rbl_node_inherit(rbl_thermal *thermal, uint32_t piece) {
     rbl_traits *traits = &rbl_part_at(thermal->structure, piece)->traits;
-    rbl_heat_node whole = *rbl_node_at(thermal, traits->heat);
-    traits->heat = 0;
+    rbl_heat_node whole = *rbl_node_at(thermal, rbl_node_of(thermal, piece));
+    rbl_set_node_of(thermal, piece, 0);
     rbl_heat_node *node = rbl_node_at(thermal, rbl_node_wake(thermal, piece));
     node->graded = whole.graded;
     node->whole = node->spot = whole.whole;
@@ -116,7 +117,7 @@ void rbl_node_inherit(rbl_thermal *thermal, uint32_t piece) {
 
 void rbl_node_release(rbl_thermal *thermal, uint32_t index) {
     rbl_heat_node *node = rbl_node_at(thermal, index);
-    rbl_node_part(thermal, node)->traits.heat = 0;
+    rbl_set_node_of(thermal, node->part, 0);
     node->part = 0;
     node->due = 0;
     if (!node->link_count) rbl_push(rbl_thermal_heap(thermal), &thermal->free_nodes, index);

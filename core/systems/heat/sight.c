@@ -19,8 +19,8 @@ static rbl_heat_neighbour measure(const rbl_thermal *thermal, const rbl_radiator
                                   uint32_t index) {
     const rbl_part *part = rbl_part_at(thermal->structure, index);
     rbl_heat_neighbour other = {.part = index, .pose = rbl_part_pose(thermal->structure, part)};
-    other.box = part->traits.heat ? rbl_node_at(thermal, part->traits.heat)->box
-                                  : rbl_polytope_bounds(part->shape, RBL_POSE_IDENTITY);
+    uint32_t node = rbl_node_of(thermal, index);
+    other.box = node ? rbl_node_at(thermal, node)->box : rbl_polytope_bounds(part->shape, RBL_POSE_IDENTITY);
     other.bounds = rbl_box_moved(other.box, other.pose);
     other.to = rbl_box_nearest_at(other.box, other.pose, middle);
     other.from = rbl_box_nearest_at(self->box, self->pose, other.to);

@@ -120,14 +120,19 @@ typedef struct {
     const rbl_scar_table *scars;
     RBL_ARRAY(rbl_heat_node) nodes; ///< Item 0 is unused. Making a node moves them.
     rbl_indices free_nodes;
+    /// Sparse, by part. A new piece has the node of the part that it was cut from, until it is given its own.
+    rbl_indices node_of;
     RBL_ARRAY(rbl_heat_source) sources;
     RBL_ARRAY(rbl_part_id) burning;
 
     uint64_t beat;
     rbl_indices wheel[RBL_WHEEL_SIZE]; ///< Nodes by the beat that they are due on, and some that were.
     uint32_t on_wheel;
-    uint64_t stirs;                        ///< Goes up whenever any part may have come, gone or moved.
-    uint32_t appeared_seen, vanished_seen; ///< Of the structure's lists.
+    uint64_t stirs; ///< Goes up whenever any part may have come, gone or moved.
+
+    // What has happened to the parts since rbl_thermal_follow
+    bool is_stirred;
+    rbl_indices appeared, vanished; ///< Only those that had a node.
 
     /// The parts whose heat the last rbl_thermal_step worked out anew. Some may be gone.
     rbl_indices updated;
@@ -143,6 +148,11 @@ static inline rbl_heat_node *rbl_node_at(const rbl_thermal *thermal, uint32_t no
     return &thermal->nodes.items[node];
 }
 
+/// 0 for a part that has none.
+static inline uint32_t rbl_node_of(const rbl_thermal *thermal, uint32_t part) {
+    return rbl_sparse_get(&thermal->node_of, part);
+}
+
 static inline rbl_part *rbl_node_part(const rbl_thermal *thermal, const rbl_heat_node *node) {
     return rbl_part_at(thermal->structure, node->part);
 }
@@ -154,6 +164,10 @@ static inline const rbl_material_heat *rbl_node_figures(const rbl_thermal *therm
 
 static inline rbl_heap *rbl_thermal_heap(const rbl_thermal *thermal) {
     return &thermal->structure->context->heap;
+}
+
+static inline void rbl_set_node_of(rbl_thermal *thermal, uint32_t part, uint32_t node) {
+    rbl_sparse_set(rbl_thermal_heap(thermal), &thermal->node_of, part, node);
 }
 
 static inline float rbl_thermal_ambient(const rbl_thermal *thermal) {

@@ -12,46 +12,45 @@
 static const float FIERCENESS_ALONE = 0.7f, LEAST_FIERCENESS = 0.01f;
 
 static bool has_own_node(const rbl_thermal *thermal, uint32_t part) {
-    uint32_t node = rbl_part_at(thermal->structure, part)->traits.heat;
+    uint32_t node = rbl_node_of(thermal, part);
     return node && rbl_node_at(thermal, node)->part == part;
 }
 
 static void adopt(rbl_thermal *thermal, uint32_t index) {
     const rbl_part *part = rbl_part_at(thermal->structure, index);
-    if (part->traits.heat && rbl_part_is_present(part) && !has_own_node(thermal, index))
+    if (rbl_node_of(thermal, index) && rbl_part_is_present(part) && !has_own_node(thermal, index))
         rbl_node_inherit(thermal, index);
 }
 
 static void let_go(rbl_thermal *thermal, uint32_t index) {
     const rbl_part *part = rbl_part_at(thermal->structure, index);
-    if (!rbl_part_is_present(part) && has_own_node(thermal, index)) rbl_node_halt(thermal, part->traits.heat);
+    if (!rbl_part_is_present(part) && has_own_node(thermal, index))
+        rbl_node_halt(thermal, rbl_node_of(thermal, index));
+}
+
+static void notice(void *self, const rbl_change *change) {
+    rbl_thermal *thermal = self;
+    if (change->kind == RBL_CHANGE_CREATED) {
+        rbl_set_node_of(thermal, change->part, rbl_node_of(thermal, change->source));
+        return;
+    }
+    thermal->is_stirred = true;
+    rbl_indices *list = change->kind == RBL_CHANGE_APPEARED ? &thermal->appeared : &thermal->vanished;
+    if (rbl_node_of(thermal, change->part)) rbl_push(rbl_thermal_heap(thermal), list, change->part);
 }
 
 void rbl_thermal_follow(rbl_thermal *thermal) {
-    const rbl_indices *appeared = &thermal->structure->appeared, *vanished = &thermal->structure->vanished;
-    if (appeared->count > thermal->appeared_seen || vanished->count > thermal->vanished_seen ||
-        rbl_physics_awake_count(thermal->structure->physics))
-        thermal->stirs++;
-    if (thermal->nodes.count) {
-        for (uint32_t i = thermal->appeared_seen; i < appeared->count; i++)
-            adopt(thermal, appeared->items[i]);
-        for (uint32_t i = thermal->vanished_seen; i < vanished->count; i++)
-            let_go(thermal, vanished->items[i]);
-    }
-    thermal->appeared_seen = appeared->count;
-    thermal->vanished_seen = vanished->count;
-}
-
-void rbl_thermal_end_step(rbl_thermal *thermal) {
-    rbl_thermal_follow(thermal);
-    thermal->appeared_seen = thermal->vanished_seen = 0;
+    if (thermal->is_stirred || rbl_physics_awake_count(thermal->structure->physics)) thermal->stirs++;
+    for (uint32_t i = 0; i < thermal->appeared.count; i++) adopt(thermal, thermal->appeared.items[i]);
+    for (uint32_t i = 0; i < thermal->vanished.count; i++) let_go(thermal, thermal->vanished.items[i]);
+    thermal->is_stirred = false;
+    thermal->appeared.count = thermal->vanished.count = 0;
 }
 
 static void remove_spent(rbl_thermal *thermal, rbl_indices *parts, rbl_part_state fate) {
     if (!parts->count) return;
     rbl_structure *structure = thermal->structure;
-    for (uint32_t i = 0; i < parts->count; i++)
-        rbl_node_halt(thermal, rbl_part_at(structure, parts->items[i])->traits.heat);
+    for (uint32_t i = 0; i < parts->count; i++) rbl_node_halt(thermal, rbl_node_of(thermal, parts->items[i]));
     rbl_meter_switch(&structure->context->meter, RBL_PHASE_SUPPORT);
     rbl_support_remove(structure, parts->items, parts->count, fate);
     rbl_meter_switch(&structure->context->meter, RBL_PHASE_HEAT);
@@ -84,14 +83,15 @@ void rbl_thermal_step(rbl_thermal *thermal) {
     thermal->beat = now;
 }
 
-void rbl_thermal_forget(rbl_thermal *thermal, uint32_t part) {
-    rbl_traits *traits = &rbl_part_at(thermal->structure, part)->traits;
+/// Makes a part as if it had never been heated, but for the hit points that char took.
+static void forget_part(void *self, uint32_t part) {
+    rbl_thermal *thermal = self;
     if (has_own_node(thermal, part)) {
-        rbl_node_halt(thermal, traits->heat);
-        rbl_node_release(thermal, traits->heat);
+        rbl_node_halt(thermal, rbl_node_of(thermal, part));
+        rbl_node_release(thermal, rbl_node_of(thermal, part));
     }
-    traits->heat = 0;
-    traits->softening = 0;
+    rbl_set_node_of(thermal, part, 0);
+    rbl_part_at(thermal->structure, part)->traits.softening = 0;
     thermal->stirs++;
 }
 
@@ -102,7 +102,8 @@ bool rbl_thermal_has_flame(rbl_thermal *thermal, rbl_vec3 point, float reach) {
     }
     for (uint32_t i = 0; i < thermal->burning.count; i++) {
         const rbl_part *part = rbl_part_at(thermal->structure, thermal->burning.items[i].index);
-        const rbl_heat_node *node = rbl_node_at(thermal, part->traits.heat);
+        const rbl_heat_node *node =
+            rbl_node_at(thermal, rbl_node_of(thermal, thermal->burning.items[i].index));
         rbl_bounds flames =
             rbl_fire_bounds(node->alight, rbl_part_pose(thermal->structure, part), node->flame_height);
         if (rbl_part_is_present(part) && rbl_distance(rbl_bounds_nearest(flames, point), point) <= reach)
@@ -116,9 +117,9 @@ rbl_part_heat rbl_thermal_read(const rbl_thermal *thermal, uint32_t index) {
     float resting = rbl_resting_temperature(thermal, part);
     rbl_part_heat heat = {resting, resting, .fuel = rbl_fire_fuel(part),
                           .strength = rbl_strength_left(&part->traits)};
-    if (!part->traits.heat) return heat;
+    if (!rbl_node_of(thermal, index)) return heat;
 
-    const rbl_heat_node *node = rbl_node_at(thermal, part->traits.heat);
+    const rbl_heat_node *node = rbl_node_at(thermal, rbl_node_of(thermal, index));
     heat.temperature = node->temperature;
     heat.surface_temperature = node->whole.surface;
     heat.charred = node->charred;
@@ -132,3 +133,10 @@ rbl_part_heat rbl_thermal_read(const rbl_thermal *thermal, uint32_t index) {
     heat.flame_height = node->flame_height;
     return heat;
 }
+
+const rbl_module rbl_thermal_module = {
+    .name = "heat",
+    .notice = notice,
+    .heeds = RBL_HEEDS(CREATED) | RBL_HEEDS(APPEARED) | RBL_HEEDS(VANISHED),
+    .forget_part = forget_part,
+};

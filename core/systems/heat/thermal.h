@@ -3,15 +3,13 @@
 
 #include "core/systems/heat/state.h"
 
+extern const rbl_module rbl_thermal_module;
+
 /// Brings heat up to the world's time. Parts that burn out or melt away leave the world.
 void rbl_thermal_step(rbl_thermal *thermal);
 
-/// Takes note of what is new in the structure's `appeared` and `vanished`. Pieces get the heat of the part
-/// that they were cut from.
+/// Acts on the parts that have come and gone. Pieces get the heat of the part that they were cut from.
 void rbl_thermal_follow(rbl_thermal *thermal);
-
-/// The same, and must be the last call before those lists are emptied.
-void rbl_thermal_end_step(rbl_thermal *thermal);
 
 /// `def` must be valid.
 void rbl_thermal_add_source(rbl_thermal *thermal, const rbl_heat_def *def);
@@ -24,6 +22,3 @@ void rbl_thermal_splash(rbl_thermal *thermal, rbl_vec3 position, float radius);
 bool rbl_thermal_has_flame(rbl_thermal *thermal, rbl_vec3 point, float reach);
 
 rbl_part_heat rbl_thermal_read(const rbl_thermal *thermal, uint32_t index);
-
-/// Makes a part as if it had never been heated, but for the hit points that char took.
-void rbl_thermal_forget(rbl_thermal *thermal, uint32_t part);

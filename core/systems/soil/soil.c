@@ -1,5 +1,6 @@
 #include "core/systems/soil/soil.h"
 
+#include "core/base/sparse.h"
 #include "core/matter/parts/objects.h"
 #include "core/systems/soil/footing.h"
 #include "rubble/maths.h"
@@ -49,11 +50,22 @@ static const rbl_material_soil *soil_under(const rbl_structure *structure, const
     return is_soft && def->present && material->soil.subgrade > 0 ? &material->soil : NULL;
 }
 
+static void note_shift(rbl_soil *soil, uint32_t object) {
+    rbl_heap *heap = &soil->structure->context->heap;
+    if (!rbl_sparse_get(&soil->has_shifted, object)) rbl_push(heap, &soil->shifted, object);
+    rbl_sparse_set(heap, &soil->has_shifted, object, true);
+}
+
+static void notice(void *self, const rbl_change *change) {
+    rbl_soil *soil = self;
+    note_shift(soil, rbl_part_at(soil->structure, change->part)->traits.object);
+}
+
 static void take_shift(rbl_soil *soil, uint32_t index, const rbl_material *ground) {
     rbl_heap *heap = &soil->structure->context->heap;
-    rbl_object *object = rbl_object_at(soil->structure, index);
+    const rbl_object *object = rbl_object_at(soil->structure, index);
     const rbl_material_soil *under = soil_under(soil->structure, object, ground);
-    object->has_shifted = false;
+    soil->has_shifted.items[index] = false;
     if (!under) return;
     while (soil->sites.count <= index) rbl_push(heap, &soil->sites, NULL);
     if (!soil->sites.items[index]) soil->sites.items[index] = rbl_alloc(heap, sizeof(site));
@@ -162,7 +174,7 @@ static void advance(const rbl_soil *soil, site *self) {
 }
 
 void rbl_soil_step(rbl_soil *soil, const rbl_material *ground) {
-    rbl_indices *shifted = &soil->structure->shifted;
+    rbl_indices *shifted = &soil->shifted;
     for (uint32_t i = 0; i < shifted->count; i++) take_shift(soil, shifted->items[i], ground);
     shifted->count = 0;
     if (!soil->sites.count) return;
@@ -177,7 +189,7 @@ void rbl_soil_step(rbl_soil *soil, const rbl_material *ground) {
 }
 
 void rbl_soil_forget(rbl_soil *soil, uint32_t object) {
-    rbl_object_note_shift(soil->structure, object);
+    note_shift(soil, object);
     site *self = site_of(soil, object);
     if (!self) return;
     rbl_free(&soil->structure->context->heap, self->footing.sole.items);
@@ -188,3 +200,9 @@ rbl_settlement rbl_soil_settlement(const rbl_soil *soil, uint32_t object) {
     const site *self = site_of(soil, object);
     return self ? describe(self) : (rbl_settlement){.resting = true};
 }
+
+const rbl_module rbl_soil_module = {
+    .name = "soil",
+    .notice = notice,
+    .heeds = RBL_HEEDS(SUPPORT) | RBL_HEEDS(ATTACHED) | RBL_HEEDS(MASS),
+};

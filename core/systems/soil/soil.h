@@ -11,7 +11,11 @@ typedef struct {
     rbl_stress *stress;
     RBL_ARRAY(struct rbl_site *) sites; ///< By object. NULL for one that has not stood on soft ground.
     rbl_indices awake;                  ///< Objects.
+    rbl_indices shifted;     ///< Objects in which the attached weight has changed since the last step.
+    rbl_indices has_shifted; ///< Sparse, by object: whether it is one of those.
 } rbl_soil;
+
+extern const rbl_module rbl_soil_module;
 
 /// `ground` is the material of the ground.
 void rbl_soil_step(rbl_soil *soil, const rbl_material *ground);

@@ -79,18 +79,19 @@ static void note_moved(void *context, uint32_t part) {
         enlist(stress, part);
 }
 
-static void watch(void *context, uint32_t index, rbl_change_kind change) {
-    rbl_stress *stress = context;
+static void notice(void *self, const rbl_change *change) {
+    rbl_stress *stress = self;
+    uint32_t index = change->part;
     const rbl_structure *structure = stress->structure;
     const rbl_part *part = rbl_part_at(structure, index);
     if (!rbl_part_is_stressed(structure, part)) return;
-    note(stress, index, change == RBL_CHANGE_HEALTH);
-    if (change == RBL_CHANGE_ATTACHED && index < stress->seen_parts) enlist(stress, index);
-    if (change == RBL_CHANGE_SUPPORT && entry_of(stress, index)) unplace(stress, index);
+    note(stress, index, change->kind == RBL_CHANGE_HEALTH);
+    if (change->kind == RBL_CHANGE_ATTACHED && index < stress->seen_parts) enlist(stress, index);
+    if (change->kind == RBL_CHANGE_SUPPORT && entry_of(stress, index)) unplace(stress, index);
 
     // A grounded part has no node, and one that lands may be about to break, so their neighbours stand in.
-    bool weakens = change == RBL_CHANGE_HEALTH && part->traits.grounded;
-    bool lands = change == RBL_CHANGE_LANDED && part->piece;
+    bool weakens = change->kind == RBL_CHANGE_HEALTH && part->traits.grounded;
+    bool lands = change->kind == RBL_CHANGE_LANDED && part->piece;
     if (!weakens && !lands) return;
     for (uint32_t link = part->first_bond; link; link = rbl_link_next(structure, link)) {
         if (weakens) note(stress, rbl_link_other(structure, link), true);
@@ -102,7 +103,6 @@ rbl_stress *rbl_stress_create(rbl_structure *structure) {
     rbl_stress *stress = rbl_alloc(&structure->context->heap, sizeof *stress);
     stress->structure = structure;
     stress->seen_parts = 1;
-    structure->watcher = (rbl_watcher){watch, stress};
     return stress;
 }
 
@@ -291,3 +291,10 @@ rbl_stress_status rbl_stress_get_status(const rbl_stress *stress) {
     }
     return status;
 }
+
+const rbl_module rbl_stress_module = {
+    .name = "stress",
+    .notice = notice,
+    .heeds = RBL_HEEDS(BONDS) | RBL_HEEDS(SUPPORT) | RBL_HEEDS(ATTACHED) | RBL_HEEDS(HEALTH) |
+             RBL_HEEDS(MASS) | RBL_HEEDS(LANDED),
+};

@@ -11,7 +11,8 @@
 
 typedef struct rbl_stress rbl_stress;
 
-/// Becomes the structure's watcher.
+extern const rbl_module rbl_stress_module;
+
 rbl_stress *rbl_stress_create(rbl_structure *structure);
 
 /// Solves what has changed, as far as a step's work allows, and fails the worst of the overloaded bonds.
