@@ -60,6 +60,11 @@ static bool check_distinct(pool *memory, const shard_list *shards, rbl_error *er
     return true;
 }
 
+static bool are_same_rules(pool *memory, const verdict_rules *a, const verdict_rules *b) {
+    return text_same(json_as_line(memory, verdict_rules_json.fields, a),
+                     json_as_line(memory, verdict_rules_json.fields, b));
+}
+
 static bool merge_into(workspace *place, const text_list *folders, bench_record *merged, rbl_error *error) {
     pool *memory = place->memory;
     shard_list shards = {0};
@@ -74,6 +79,11 @@ static bool merge_into(workspace *place, const text_list *folders, bench_record 
         add_results(memory, &outline, share);
         if (!share->baseline) continue;
         add_results(memory, &baseline, share->baseline);
+        if (outline.baseline && !are_same_rules(memory, &outline.against.rules, &share->against.rules))
+            return rbl_fail(
+                error, RBL_BAD_INPUT,
+                "%s was judged by another --metric, --threshold, --accept or --fail-inconclusive than %s",
+                each->folder, shards.items->folder);
         outline.baseline = &baseline;
         outline.against.rules = share->against.rules;
     }

@@ -5,7 +5,7 @@
 
 #include "bench/baselines.h"
 #include "bench/machine.h"
-#include "bench/survey.h"
+#include "bench/old_scenes.h"
 #include "bench/sweep.h"
 #include "core/base/hash.h"
 #include "reports/files.h"
@@ -40,7 +40,7 @@ static uint64_t hash_options(pool *memory, const benchmark_def *def) {
                         fmax(1, options->threads),
                         def->renders,
                         def->budget_ms,
-                        def->against != NULL,
+                        (def->against != NULL) + 2 * (def->against_scenes != NULL),
                         def->rules.metric,
                         def->rules.threshold_percent,
                         def->rules.fail_inconclusive};
@@ -54,51 +54,103 @@ static uint64_t hash_sources(const found_file *scene) {
     return hash;
 }
 
-static void add_case(pool *memory, bench_plan *plan, const found_file *scene, uint64_t source,
-                     const variant *swept, const char *preset) {
-    bench_result result = {.scene = scene->name,
-                           .file = scene->file,
-                           .preset = preset,
-                           .variant = swept->name,
-                           .source = source,
-                           .status = scene->error ? RUN_ERROR : RUN_PASSED,
-                           .error = scene->error,
-                           .message = scene->message};
-    const char *folder = path_join(memory, scene->name, preset);
-    if (*swept->name) {
+typedef struct {
+    pool *memory;
+    const benchmark_def *def;
+    bench_plan *plan;
+    variant_list variants[SIDE_COUNT];
+    size_t dealt; ///< Scenes so far, to all shards.
+} planner;
+
+/// A scene as each side has it.
+typedef struct {
+    const char *name;
+    const found_file *files[SIDE_COUNT]; ///< NULL on a side that lacks it.
+    uint64_t sources[SIDE_COUNT];
+} scene_pair;
+
+static void add_case(planner *self, const scene_pair *scene, size_t variant_index, const char *preset) {
+    pool *memory = self->memory;
+    const char *swept = self->variants[NEW_SIDE].items[variant_index].name;
+    bench_case added = {.folder = path_join(memory, scene->name, preset), .wants_runs = true};
+    if (*swept) {
         // A hidden folder would not be published.
-        const char *step = text_percent_escaped(memory, swept->name, "/\\:*?\"<>|");
-        folder = pool_format(memory, "%s/%s%s", folder, *step == '.' ? "_" : "", step);
+        const char *step = text_percent_escaped(memory, swept, "/\\:*?\"<>|");
+        added.folder = pool_format(memory, "%s/%s%s", added.folder, *step == '.' ? "_" : "", step);
     }
-    list_add(
-        memory, &plan->cases,
-        (bench_case){
-            .sides = {result, result}, .options = &swept->options, .folder = folder, .wants_runs = true});
+    for (bench_side side = 0; side < SIDE_COUNT; side++) {
+        const found_file *file = scene->files[side];
+        added.options[side] = &self->variants[side].items[variant_index].options;
+        bench_result *result = &added.sides[side];
+        *result = (bench_result){.scene = scene->name,
+                                 .file = file ? file->file : NULL,
+                                 .preset = preset,
+                                 .variant = swept,
+                                 .source = scene->sources[side]};
+        // An older scene that this build refuses may yet run in the other, so its own runs will tell.
+        if (!file || !file->error || file != scene->files[NEW_SIDE]) continue;
+        result->status = RUN_ERROR;
+        result->error = file->error;
+        result->message = file->message;
+    }
+    list_add(memory, &self->plan->cases, added);
+}
+
+static text_list presets_of(const planner *self, const found_file *scene) {
+    if (!scene) return (text_list){0};
+    return survey_presets(scene, self->def->options, scene->error ? survey_default_preset : rbl_preset_names);
+}
+
+/// Both sides run under today's presets. One that only the older scene lists runs there alone, and so is
+/// gone.
+static void add_scene(planner *self, const found_file *today, const found_file *older) {
+    scene_pair scene = {today ? today->name : older->name,
+                        {today, older},
+                        {today ? hash_sources(today) : 0, older ? hash_sources(older) : 0}};
+    text_list presets = presets_of(self, today), older_presets = presets_of(self, older);
+    uint64_t *hash = &self->plan->hash;
+    *hash = hash_text(hash_text(rbl_hash(*hash, scene.sources), scene.name),
+                      text_join(self->memory, &presets, ","));
+    if (self->dealt++ % self->def->shard[1] != self->def->shard[0] - 1) return;
+
+    scene_pair dropped = scene;
+    dropped.files[NEW_SIDE] = NULL;
+    bool both_load = older && !older->error && !(today && today->error);
+    for (size_t swept = 0; swept < self->variants[NEW_SIDE].count; swept++) {
+        list_each (preset, &presets) add_case(self, &scene, swept, *preset);
+        list_each (preset, &older_presets)
+            if (both_load && !text_list_has(&presets, *preset)) add_case(self, &dropped, swept, *preset);
+    }
+}
+
+static bool add_old_and_new(planner *self, workspace *place, const survey *found, rbl_error *error) {
+    const benchmark_def *def = self->def;
+    old_scenes old;
+    if (!old_scenes_load(place, def->against_scenes, found, def->options, &old, error) ||
+        !sweep_expand(self->memory, &def->sweeps, &old.options, &self->variants[OLD_SIDE], error))
+        return false;
+    for (size_t i = 0; i < found->files.count; i++)
+        if (survey_is_scene(&found->files.items[i])) add_scene(self, &found->files.items[i], old.partners[i]);
+    list_each (scene, &old.found.files)
+        if (old_scenes_is_gone(&old, found, scene)) add_scene(self, NULL, scene);
+    return true;
 }
 
 bool bench_plan_make(workspace *place, const benchmark_def *def, bench_plan *plan, rbl_error *error) {
     pool *memory = place->memory;
-    variant_list variants;
+    planner self = {.memory = memory, .def = def, .plan = plan};
     survey found;
-    if (!sweep_expand(memory, &def->sweeps, def->options, &variants, error) ||
+    if (!sweep_expand(memory, &def->sweeps, def->options, &self.variants[NEW_SIDE], error) ||
         !survey_find(memory, &def->paths, &found, error) ||
         !survey_load(place,
                      &(survey_def){.options = def->options, .parallel = machine_jobs(def->options->threads)},
                      &found, error))
         return false;
     *plan = (bench_plan){.hash = hash_options(memory, def)};
-    size_t dealt = 0;
-    list_each (scene, &found.files) {
-        if (!survey_is_scene(scene)) continue;
-        uint64_t source = hash_sources(scene);
-        text_list presets =
-            survey_presets(scene, def->options, scene->error ? survey_default_preset : rbl_preset_names);
-        plan->hash =
-            hash_text(hash_text(rbl_hash(plan->hash, source), scene->name), text_join(memory, &presets, ","));
-        if (dealt++ % def->shard[1] != def->shard[0] - 1) continue;
-        list_each (swept, &variants)
-            list_each (preset, &presets) add_case(memory, plan, scene, source, swept, *preset);
-    }
+    if (def->against_scenes) return add_old_and_new(&self, place, &found, error);
+    self.variants[OLD_SIDE] = self.variants[NEW_SIDE];
+    list_each (scene, &found.files)
+        if (survey_is_scene(scene)) add_scene(&self, scene, def->against ? scene : NULL);
     return true;
 }
 
@@ -106,9 +158,10 @@ void bench_plan_rank_presets(bench_plan *plan) {
     list_each (each, &plan->cases) {
         uint32_t rank = 1;
         list_each (other, &plan->cases)
-            rank += other->options == each->options && other->sides->scene == each->sides->scene &&
-                    warm_up_shows_more(&each->warmed, &other->warmed);
-        each->sides[OWN_BUILD].quality = each->sides[OTHER_BUILD].quality = rank;
+            rank += other->options[NEW_SIDE] == each->options[NEW_SIDE] &&
+                    other->sides->scene == each->sides->scene &&
+                    warm_up_shows_more(&each->warmed[NEW_SIDE], &other->warmed[NEW_SIDE]);
+        each->sides[NEW_SIDE].quality = each->sides[OLD_SIDE].quality = rank;
     }
 }
 
@@ -117,13 +170,13 @@ uint32_t bench_plan_runs(const bench_plan *plan, const benchmark_def *def) {
     size_t comparisons = 0;
     double round_ms = 0;
     list_each (each, &plan->cases) {
-        const result_timing *timing = &each->warmed.run.timing;
-        comparisons += (1 + each->warmed.spans.count) * def->shard[1];
+        const result_timing *timing = &each->warmed[NEW_SIDE].run.timing;
+        comparisons += (1 + each->warmed[NEW_SIDE].spans.count) * def->shard[1];
         round_ms += timing->setup_ms + timing->sim_ms + timing->script_ms;
     }
     // One to spare, so that a single stray run does not rule a verdict out.
-    double needed = (double)runs_for_significance(comparisons, def->against != NULL) + 1;
-    if (def->against) return (uint32_t)fmax(needed, FEWEST_RUNS_AGAINST);
+    double needed = (double)runs_for_significance(comparisons, benchmark_compares(def)) + 1;
+    if (benchmark_compares(def)) return (uint32_t)fmax(needed, FEWEST_RUNS_AGAINST);
     double affordable = def->renders ? 0 : fmin(USUAL_TIME_MS / fmax(round_ms, 1), MOST_USUAL_RUNS);
     return (uint32_t)fmax(fmax(needed, FEWEST_RUNS), affordable);
 }

@@ -4,15 +4,17 @@
 #include "bench/benchmark.h"
 #include "bench/warm_up.h"
 
-typedef enum { OWN_BUILD, OTHER_BUILD, BUILD_COUNT } bench_side;
+/// The old side is the build of --against, the scenes of --against-scenes, or both.
+typedef enum { NEW_SIDE, OLD_SIDE, SIDE_COUNT } bench_side;
 
 /// A scene under a preset, at one value of the sweeps.
 typedef struct {
     /// So far: what it is, an error or else the paths of its runs' logs. See bench_record_gather.
-    bench_result sides[BUILD_COUNT];
-    const scene_options *options;
+    /// A side that does not have this scene and preset has no `file`.
+    bench_result sides[SIDE_COUNT];
+    const scene_options *options[SIDE_COUNT];
     const char *folder; ///< Within the output folder.
-    warm_up warmed;
+    warm_up warmed[SIDE_COUNT];
     bool wants_runs;
 } bench_case;
 

@@ -29,26 +29,35 @@ typedef struct {
     pool *memory;
     workspace place;
     bench_plan plan;
-    bench_setting settings[BUILD_COUNT];
+    bench_setting settings[SIDE_COUNT];
     LIST(bench_job) jobs;
 } bench;
 
-static bool has_erred(const bench_case *subject, bench_side side) {
-    return subject->sides[OWN_BUILD].status == RUN_ERROR || subject->sides[side].status == RUN_ERROR;
+/// A side is not run if it lacks the scene, or once it or the new side has erred.
+static bool sits_out(const bench_case *subject, bench_side side) {
+    return !subject->sides[side].file || subject->sides[NEW_SIDE].status == RUN_ERROR ||
+           subject->sides[side].status == RUN_ERROR;
+}
+
+/// The old side has the new one's spans and events, unless this build has played an older scene to its end.
+static const warm_up *warm_up_of(bench_job job) {
+    const warm_up *own = &job.subject->warmed[job.side];
+    return own->settings.count ? own : &job.subject->warmed[NEW_SIDE];
 }
 
 /// Within the output folder. NULL for a run that leaves none.
 static const char *log_path(const bench *self, bench_job job) {
-    if (!job.run || !job.subject->warmed.run.frames) return NULL;
+    if (!job.run || !warm_up_of(job)->run.frames) return NULL;
     return pool_format(self->memory, "%s/%s-%u.csv", job.subject->folder,
-                       job.side == OWN_BUILD ? "run" : "against", job.run);
+                       job.side == NEW_SIDE ? "run" : "against", job.run);
 }
 
-static play_def describe_play(const bench *self, const bench_case *subject) {
-    bool draws = !subject->options->no_render;
-    return (play_def){.scene = subject->sides->file,
-                      .preset = subject->sides->preset,
-                      .options = subject->options,
+static play_def describe_play(const bench *self, bench_job job) {
+    const bench_case *subject = job.subject;
+    bool draws = job.side == NEW_SIDE && !self->def->options->no_render;
+    return (play_def){.scene = subject->sides[job.side].file,
+                      .preset = subject->sides[job.side].preset,
+                      .options = subject->options[job.side],
                       .draws = draws,
                       .ends_with_picture = draws,
                       .picture_folder = workspace_draft_path(&self->place, subject->folder)};
@@ -56,7 +65,7 @@ static play_def describe_play(const bench *self, const bench_case *subject) {
 
 /// Gives an error to the result, unless the run reached its end.
 static void keep_status(bench *self, bench_job job, run_result *run, const child_end *end) {
-    play_def play = describe_play(self, job.subject);
+    play_def play = describe_play(self, job);
     play_complete(self->memory, &play, end, run);
     bench_result *result = &job.subject->sides[job.side];
     if (run->status <= result->status) return;
@@ -68,20 +77,22 @@ static void keep_status(bench *self, bench_job job, run_result *run, const child
 
 static void warm_up_in_child(void *context, size_t index, pool *memory, void *answer) {
     const bench *self = context;
-    *(warm_up *)answer = warm_up_play(memory, describe_play(self, self->jobs.items[index].subject));
+    *(warm_up *)answer = warm_up_play(memory, describe_play(self, self->jobs.items[index]));
 }
 
 static void keep_warm_up(void *context, size_t index, void *answer, const child_end *end) {
     bench *self = context;
     bench_job job = self->jobs.items[index];
-    job.subject->warmed = *(warm_up *)answer;
-    keep_status(self, job, &job.subject->warmed.run, end);
+    warm_up *warmed = &job.subject->warmed[job.side];
+    *warmed = *(warm_up *)answer;
+    if (job.side == NEW_SIDE) keep_status(self, job, &warmed->run, end);
 }
 
 static bool warm_up_all(bench *self, rbl_error *error) {
     list_each (subject, &self->plan.cases)
-        if (!has_erred(subject, OWN_BUILD))
-            list_add(self->memory, &self->jobs, (bench_job){.subject = subject});
+        for (bench_side side = 0; side < SIDE_COUNT; side++)
+            if (!sits_out(subject, side) && (side == NEW_SIDE || self->def->against_scenes))
+                list_add(self->memory, &self->jobs, (bench_job){subject, side, 0});
     child_batch batch = {
         .label = "warming up",
         .limits = self->def->options,
@@ -98,14 +109,14 @@ static bool warm_up_all(bench *self, rbl_error *error) {
 
 static run_notes start_notes(const bench *self, bench_job job) {
     const bench_result *result = &job.subject->sides[job.side];
-    const warm_up *warmed = &job.subject->warmed;
+    const warm_up *warmed = warm_up_of(job);
     const uint32_t *shard = self->def->shard;
     run_notes notes = {
         .scene = result->scene,
         .file = result->file,
         .preset = result->preset,
         .variant = result->variant,
-        .is_baseline = job.side == OTHER_BUILD,
+        .is_baseline = job.side == OLD_SIDE,
         .position = (uint32_t)(job.subject - self->plan.cases.items) * shard[1] + shard[0] - 1,
         .run = job.run,
         .quality = result->quality,
@@ -113,7 +124,7 @@ static run_notes start_notes(const bench *self, bench_job job) {
         .spans = {.items = warmed->spans.items, .count = warmed->spans.count},
         .setting = self->settings[job.side],
     };
-    if (job.side == OTHER_BUILD) {
+    if (job.side == OLD_SIDE) {
         notes.rules = self->def->rules;
     } else {
         notes.limits = warmed->limits;
@@ -125,22 +136,23 @@ static run_notes start_notes(const bench *self, bench_job job) {
 static void time_in_child(void *context, size_t index, pool *memory, void *answer) {
     const bench *self = context;
     bench_job job = self->jobs.items[index];
-    if (has_erred(job.subject, job.side)) return;
+    if (sits_out(job.subject, job.side)) return;
     const char *log = log_path(self, job);
-    timed_run_def def = {.binary = job.side == OWN_BUILD ? OWN_BINARY : self->def->against,
-                         .options = job.subject->options,
+    timed_run_def def = {.binary =
+                             job.side == OLD_SIDE && self->def->against ? self->def->against : OWN_BINARY,
+                         .options = job.subject->options[job.side],
                          .renders = self->def->renders,
                          .scratch_folder = workspace_draft_path(&self->place, ".run"),
                          .log = log ? workspace_draft_path(&self->place, log) : NULL,
                          .notes = start_notes(self, job),
-                         .warmed = &job.subject->warmed};
+                         .warmed = warm_up_of(job)};
     *(run_result *)answer = timed_run(memory, &def);
 }
 
 static void keep_timed_run(void *context, size_t index, void *answer, const child_end *end) {
     bench *self = context;
     bench_job job = self->jobs.items[index];
-    if (has_erred(job.subject, job.side)) return;
+    if (sits_out(job.subject, job.side)) return;
     run_result *run = answer;
     keep_status(self, job, run, end);
     bench_result *result = &job.subject->sides[job.side];
@@ -155,15 +167,15 @@ static void keep_timed_run(void *context, size_t index, void *answer, const chil
     result->whole.runs.count = 0;
 }
 
-/// The two builds take turns at going first. Round 0 warms up the other one.
+/// The two sides take turns at going first. Round 0 warms up the old one.
 static bool run_rounds(bench *self, const char *label, uint32_t first, uint32_t last, rbl_error *error) {
     self->jobs.count = 0;
     for (uint32_t run = first; run <= last; run++)
         list_each (subject, &self->plan.cases)
-            for (uint32_t turn = 0; turn < BUILD_COUNT; turn++) {
-                bench_side side = (run + turn) % BUILD_COUNT;
-                bool takes_part = side == OWN_BUILD ? run > 0 : self->def->against != NULL;
-                if (takes_part && subject->wants_runs && !has_erred(subject, side))
+            for (uint32_t turn = 0; turn < SIDE_COUNT; turn++) {
+                bench_side side = (run + turn) % SIDE_COUNT;
+                bool takes_part = side == OLD_SIDE || run > 0;
+                if (takes_part && subject->wants_runs && !sits_out(subject, side))
                     list_add(self->memory, &self->jobs, (bench_job){subject, side, run});
             }
     scene_options limits = *self->def->options;
@@ -184,16 +196,16 @@ static bool run_rounds(bench *self, const char *label, uint32_t first, uint32_t 
 
 static bool gather(const bench *self, pool *memory, bench_record *record, rbl_error *error) {
     const benchmark_def *def = self->def;
-    bench_record baseline = {.setting = self->settings[OTHER_BUILD]};
-    bench_record outline = {.setting = self->settings[OWN_BUILD],
+    bench_record baseline = {.setting = self->settings[OLD_SIDE]};
+    bench_record outline = {.setting = self->settings[NEW_SIDE],
                             .shard = def->shard[0],
                             .shard_count = def->shard[1],
                             .plan = self->plan.hash,
                             .against.rules = def->rules,
-                            .baseline = def->against && self->plan.cases.count ? &baseline : NULL};
+                            .baseline = benchmark_compares(def) && self->plan.cases.count ? &baseline : NULL};
     list_each (subject, &self->plan.cases) {
-        list_add(memory, &outline.results, subject->sides[OWN_BUILD]);
-        list_add(memory, &baseline.results, subject->sides[OTHER_BUILD]);
+        if (subject->sides[NEW_SIDE].file) list_add(memory, &outline.results, subject->sides[NEW_SIDE]);
+        if (subject->sides[OLD_SIDE].file) list_add(memory, &baseline.results, subject->sides[OLD_SIDE]);
     }
     return bench_record_gather(memory, self->place.draft, &outline, record, error);
 }
@@ -232,10 +244,10 @@ static bool describe_builds(bench *self, rbl_error *error) {
         setting.width = options->size[0] ? options->size[0] : DEFAULT_WIDTH;
         setting.height = options->size[1] ? options->size[1] : DEFAULT_HEIGHT;
     }
-    self->settings[OWN_BUILD] = self->settings[OTHER_BUILD] = setting;
+    self->settings[NEW_SIDE] = self->settings[OLD_SIDE] = setting;
     const char *scratch_file = workspace_draft_path(&self->place, ".version");
     return !def->against ||
-           timed_run_identify(self->memory, def->against, scratch_file, &self->settings[OTHER_BUILD].build,
+           timed_run_identify(self->memory, def->against, scratch_file, &self->settings[OLD_SIDE].build,
                               error) ||
            rbl_fail(error, error->status, "--against: %s", error->message);
 }
@@ -251,7 +263,7 @@ static bool time_all(bench *self, rbl_error *error) {
                     0, runs, error))
         return false;
     double overtime_s = fmax(LEAST_OVERTIME_S, MOST_OVERTIME * (clock_seconds() - start_s));
-    return !self->def->against || self->def->runs || settle_doubts(self, runs, overtime_s, error);
+    return !benchmark_compares(self->def) || self->def->runs || settle_doubts(self, runs, overtime_s, error);
 }
 
 bool benchmark_run(pool *memory, const observer *watcher, const benchmark_def *def, bench_record *record,

@@ -170,6 +170,21 @@ static bool add_file(report *self, const char *path, rbl_error *error) {
     return ok;
 }
 
+/// A scene that erred leaves no log, so only the bench.json of its folder tells of it.
+static void add_erred_scenes(const report *self, const char *folder) {
+    bench_record earlier = {0};
+    rbl_error none;
+    if (!json_read(self->memory, path_join(self->memory, folder, BENCH_FILE), &bench_format, &earlier, &none))
+        return;
+    for (uint32_t position = 0; position < earlier.results.count; position++) {
+        bench_result result = earlier.results.items[position];
+        if (result.status != RUN_ERROR || bench_find_result(self->record, &result)) continue;
+        result.position = position;
+        if (!result.variant) result.variant = "";
+        list_add(self->memory, &self->record->results, result);
+    }
+}
+
 static bool write_output(const report *self, rbl_error *error) {
     workspace place;
     if (!workspace_open(&place, self->memory, self->observer, self->def->out, BENCH_FILE, &bench_format,
@@ -194,5 +209,6 @@ bool report_make(pool *memory, const observer *watcher, const report_def *def, b
         ok = add_file(&self, self.paths.items[i], error);
     }
     watcher->progress(NULL, 1);
+    list_each (path, &def->paths) add_erred_scenes(&self, *path);
     return ok && write_output(&self, error);
 }

@@ -17,10 +17,15 @@ static bool check_request(const invocation *call, rbl_error *error) {
     if (given->def.against && call->remote->server)
         return rbl_fail(error, RBL_BAD_INPUT,
                         "--against cannot go with --server, which runs only its own build");
-    if (!given->def.against && (given->verdicts.metric || rules->accept.count || rules->fail_inconclusive ||
-                                rules->threshold_percent != DEFAULT_THRESHOLD_PERCENT))
+    if (given->def.against_scenes && call->remote->server)
         return rbl_fail(error, RBL_BAD_INPUT,
-                        "--metric, --threshold, --accept and --fail-inconclusive need --against");
+                        "--against-scenes cannot go with --server, whose trends compare commits");
+    if (!benchmark_compares(&given->def) &&
+        (given->verdicts.metric || rules->accept.count || rules->fail_inconclusive ||
+         rules->threshold_percent != DEFAULT_THRESHOLD_PERCENT))
+        return rbl_fail(
+            error, RBL_BAD_INPUT,
+            "--metric, --threshold, --accept and --fail-inconclusive need --against or --against-scenes");
     return true;
 }
 
@@ -60,6 +65,8 @@ static const option options[] = {
      .offset = AT(shard)},
     {"against", "OTHER_RUBBLE", "time an older build in turns with this one, and give verdicts", OPTION_TEXT,
      .offset = AT(against)},
+    {"against-scenes", "OLD_PATH", "time older scenes in turns with these, and give verdicts", OPTION_TEXT,
+     .offset = AT(against_scenes)},
     VERDICT_OPTIONS,
     {0},
 };
@@ -69,13 +76,14 @@ const command bench_command = {
     .operands = "PATH...",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
-    .summary = "Time scenes, and compare their presets or two builds",
+    .summary = "Time scenes, and compare their presets or two commits",
     .details =
         "Each PATH is a scene or a folder of them. A scene runs under the presets that it lists, or else "
         "all five: once untimed, for its screenshots, and then in turns, each run in a fresh process. "
         "Writes index.html, summary.md, bench.json and each run's timing log into out/bench. Exit status "
         "1 means that a scene is over its budget{}, an expectation failed, the presets' outcomes differ, "
-        "or this build is slower than the other.",
+        "or something is slower than on the old side, or gone. Exit status 2 means that a scene erred, or "
+        "that there was nothing to compare.",
     .options = options,
     .defaults = &(const bench_options){.verdicts.rules.threshold_percent = DEFAULT_THRESHOLD_PERCENT,
                                        .def = {.budget_ms = DEFAULT_BUDGET_MS, .shard = {1, 1}}},

@@ -124,6 +124,7 @@ static void print_legend(pool *memory, const bench_record *record) {
 /// A message that several results share is given once.
 static exit_status print_failures(pool *memory, const bench_record *record) {
     exit_status worst = record->status == RUN_PASSED ? EXIT_ALL_WELL : EXIT_CHECK_FAILED;
+    if (record->against.incomparable) worst = EXIT_BAD_INPUT;
     list_each (problem, &record->problems) terminal_print_labelled(STYLE_BAD, "failed", *problem);
     list_each (result, &record->results) {
         if (result->status == RUN_PASSED) continue;

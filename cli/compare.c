@@ -22,6 +22,18 @@ static bool took_turns(const bench_record *old, const bench_record *new) {
            text_same(old->setting.started, new->setting.started);
 }
 
+/// The times of a benchmark that failed its own checks prove nothing.
+static void add_own_failures(pool *memory, const bench_record *new, verdict_record *verdicts) {
+    list_each (problem, &new->problems)
+        list_add(memory, &verdicts->problems, pool_format(memory, "the new benchmark failed: %s", *problem));
+    list_each (result, &new->results)
+        if (result->status == RUN_FAILED)
+            list_add(memory, &verdicts->problems,
+                     pool_format(memory, "%s failed in the new benchmark: %s",
+                                 bench_result_name(memory, result), result->message ? result->message : ""));
+    verdicts->passed &= !verdicts->problems.count;
+}
+
 static exit_status compare(const invocation *call) {
     const compare_options *given = call->options;
     pool *memory = call->memory;
@@ -33,9 +45,7 @@ static exit_status compare(const invocation *call) {
         !read_bench(memory, call->operands.items[1], &new, &error))
         return command_fail(&error);
     verdict_record verdicts = verdicts_between(memory, &old, &new, &rules, took_turns(&old, &new));
-    list_each (problem, &new.problems)
-        list_add(memory, &verdicts.differences,
-                 pool_format(memory, "the new benchmark failed: %s", *problem));
+    add_own_failures(memory, &new, &verdicts);
     signal_hold hold = signals_hold();
     bool saved = !given->out ||
                  json_write(path_join(memory, given->out, COMPARE_FILE), &verdict_format, &verdicts, &error);
@@ -45,6 +55,7 @@ static exit_status compare(const invocation *call) {
         json_print(stdout, &verdict_format, &verdicts);
     else
         print_verdicts(memory, &verdicts);
+    if (verdicts.incomparable) return EXIT_BAD_INPUT;
     return verdicts.passed ? EXIT_ALL_WELL : EXIT_CHECK_FAILED;
 }
 
@@ -61,10 +72,10 @@ const command compare_command = {
     .min_operands = 2,
     .max_operands = 2,
     .summary = "Say whether a benchmark is faster or slower than an earlier one",
-    .details =
-        "Each is a bench.json, or its folder. Every scene and preset is faster, slower, unchanged or "
-        "inconclusive. A change must be both significant and past the threshold. Exit status 1 means that "
-        "something is slower or no longer runs, or that the two have nothing in common.",
+    .details = "Each is a bench.json, or its folder. Every scene and preset is faster, slower, unchanged or "
+               "inconclusive. A change must be both significant and past the threshold; with too few runs "
+               "for statistics, the threshold alone decides. Exit status 1 means that something is slower, "
+               "fails or no longer runs, and 2 that there was nothing to compare.",
     .options = options,
     .defaults = &(const compare_options){.verdicts.rules.threshold_percent = DEFAULT_THRESHOLD_PERCENT},
     .options_size = sizeof(compare_options),

@@ -32,7 +32,7 @@ static const struct {
     {"PATH...", {OFFER_FILES, ".lua"}},  {"*DIR*", {OFFER_FOLDERS, ""}},
     {"*BASELINES", {OFFER_FOLDERS, ""}}, {"*FILE*", {OFFER_FILES, ""}},
     {"*MODEL*", {OFFER_FILES, ""}},      {"*RUBBLE", {OFFER_FILES, ""}},
-    {"PATH", {OFFER_FILES, ""}},
+    {"*PATH", {OFFER_FILES, ""}},
 };
 
 static offer offer_for_value(pool *memory, const char *name) {

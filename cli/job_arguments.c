@@ -10,6 +10,7 @@ static bool check_not_refused(const char *word, rbl_error *error) {
         const char *option, *reason;
     } refused[] = {
         {"--against", "the server runs no program but its own"},
+        {"--against-scenes", "the server's trends compare commits"},
         {"--server", "a job cannot send a job"},
         {"--help", "it would run nothing"},
     };

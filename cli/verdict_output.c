@@ -35,7 +35,8 @@ static void add_row(pool *memory, table *rows, const verdict_record *record, con
                                    record->rules.metric == METRIC_WORK
                                        ? ""
                                        : pool_format(memory, "%u/%u", entry->old_runs, entry->new_runs),
-                                   entry->accepted ? "slower, accepted" : verdict_names[entry->verdict],
+                                   pool_format(memory, "%s%s", verdict_names[entry->verdict],
+                                               entry->accepted ? ", accepted" : ""),
                                    NULL});
     if (verdict_fails(entry, &record->rules))
         table_set_style(rows, STYLE_BAD);
@@ -61,7 +62,7 @@ static void print_remarks(pool *memory, const verdict_record *record) {
 void print_verdicts(pool *memory, const verdict_record *record) {
     terminal_print(stdout, STYLE_STRONG, "%s", metric_wording[record->rules.metric]);
     printf(", %s; a change counts from %g%%\n\n",
-           record->interleaved ? "the two builds in turns" : "old and new", record->rules.threshold_percent);
+           record->interleaved ? "old and new in turns" : "old and new", record->rules.threshold_percent);
     table rows = {0};
     table_add_row(
         memory, &rows,

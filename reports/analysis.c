@@ -31,7 +31,6 @@ static bench_curve start_curve(pool *memory, const timing_log *log, frame_times 
                          .min_ms = pool_numbers(memory, frames),
                          .max_ms = pool_numbers(memory, frames),
                          .cpu_ms = pool_numbers(memory, frames),
-                         .counts_work = find_column(log, "work") != NULL,
                          .break_ms = pool_numbers(memory, frames)};
     const double *time_s = find_column(log, "time_s");
     for (size_t i = 0; i < frames; i++) {
@@ -173,6 +172,8 @@ void analysis_add_log(pool *memory, bench_record *record, const timing_log *log)
     else
         keep_worse_capture(memory, &scratch, result, log, times);
 
+    result->lacks_work |= log->frames && !find_column(log, "work");
+
     double budget_ms = record->setting.budget_ms;
     add_run(memory, &result->curve, &result->whole, log, times, budget_ms);
     list_each (span, &result->spans) add_run(memory, &result->curve, span, log, times, budget_ms);
@@ -264,6 +265,7 @@ void analysis_finish(pool *memory, bench_record *record, const char *folder) {
     }
     record->status =
         record->problems.count || (record->baseline && !record->against.passed) ? RUN_FAILED : RUN_PASSED;
+    if (record->against.incomparable) record->status = RUN_ERROR;
     list_each (result, &record->results)
         if (result->status > record->status) record->status = result->status;
 }

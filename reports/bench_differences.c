@@ -51,10 +51,11 @@ static void compare_settings(pool *memory, const bench_setting *old, const bench
 /// 0 is a hash that is not known.
 static bool hashes_differ(uint64_t a, uint64_t b) { return a && b && a != b; }
 
-typedef enum { SOURCE, SEED, OUTCOME, SHOW, INSTRUCTIONS, ASPECT_COUNT } result_aspect;
+typedef enum { SOURCE, LENGTH, SEED, OUTCOME, SHOW, INSTRUCTIONS, ASPECT_COUNT } result_aspect;
 
 static const char *const aspect_wording[] = {
     [SOURCE] = "the scene files differ",
+    [LENGTH] = "the numbers of frames differ, which moves a mean or a percentile",
     [SEED] = "the seeds differ",
     [OUTCOME] = "the outcomes differ, so the times are of different destruction",
     [SHOW] = "the outcomes are equal, but the debris or particles differ",
@@ -64,6 +65,9 @@ static const char *const aspect_wording[] = {
 static bool differs(result_aspect aspect, const bench_result *old, const bench_result *new) {
     switch (aspect) {
     case SOURCE: return hashes_differ(old->source, new->source);
+    case LENGTH:
+        return !new->captured && old->whole.counts.frames &&new->whole.counts.frames &&
+               old->whole.counts.frames != new->whole.counts.frames;
     case SEED: return old->hash.state && new->hash.state && old->seed != new->seed;
     case OUTCOME: return hashes_differ(old->hash.outcome, new->hash.outcome);
     case SHOW:

@@ -105,7 +105,6 @@ typedef struct {
     double *cpu_ms;           ///< From the run in which that frame was quickest.
     LIST(bench_phase) phases; ///< Likewise, so they add up to `min_ms`. "render" is one. A capture has none.
     LIST(bench_marker) markers;
-    bool counts_work; ///< The log has that column.
     double *break_ms; ///< The "break" phase, but 0 where the queue was idle.
 } bench_curve;
 
@@ -141,6 +140,7 @@ typedef struct {
     const char *scene, *file, *preset;
     const char *variant; ///< The value of a sweep, as "max_debris=400". Else empty.
     bool captured;       ///< Another program's frames: it has no hashes, work, phases or rival presets.
+    bool lacks_work;     ///< A log of it has no such column.
     uint32_t quality;    ///< A preset's rank among its scene's, by what it shows. The best has the highest.
     uint32_t position;   ///< See run_notes. It is not in bench.json.
     run_status status;

@@ -138,6 +138,7 @@ static const json_field result_fields[] = {
     JSON_FIELD(bench_result, preset, &json_text),
     JSON_OPTIONAL(bench_result, variant, &json_text),
     JSON_OPTIONAL(bench_result, captured, &json_bool),
+    JSON_OPTIONAL(bench_result, lacks_work, &json_bool),
     JSON_FIELD(bench_result, quality, &json_count),
     JSON_FIELD(bench_result, status, JSON_CHOICE_OF(run_status_names)),
     JSON_OPTIONAL(bench_result, error, JSON_CHOICE_OF(result_error_names)),

@@ -43,7 +43,7 @@ static const char *check_limit(pool *memory, bench_result *result, const bench_l
         list_add(memory, &result->budgets,
                  budget_check_of(METRIC_P99, limit->span, span->quiet.frame_ms.p99, limit->p99_ms));
     if (!limit->work) return NULL;
-    if (!result->curve.counts_work) return "its logs have no column work, so its budget was not checked";
+    if (result->lacks_work) return "its logs have no column work, so its budget was not checked";
     list_add(memory, &result->budgets,
              budget_check_of(METRIC_WORK, limit->span, (double)span->counts.work, (double)limit->work));
     return NULL;

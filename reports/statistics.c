@@ -133,11 +133,17 @@ ratio_test ratio_between(sample before, sample after, bool paired) {
     return test;
 }
 
-size_t runs_for_significance(size_t comparisons, bool paired) {
+double least_p_value(size_t before, size_t after, bool paired) {
     // Of all the ways in which the runs can fall, two are the most one-sided.
+    double ways = 1;
+    for (size_t i = 1; i <= before; i++)
+        ways *= paired && before == after ? 2 : (double)(after + i) / (double)i;
+    return fmin(1, 2 / ways);
+}
+
+size_t runs_for_significance(size_t comparisons, bool paired) {
     size_t runs = 1;
-    for (double ways = 2; 2 / ways * (double)comparisons > SIGNIFICANCE; runs++)
-        ways *= paired ? 2 : (double)(4 * runs + 2) / (double)(runs + 1);
+    while (least_p_value(runs, runs, paired) * (double)comparisons > SIGNIFICANCE) runs++;
     return runs;
 }
 

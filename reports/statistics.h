@@ -47,6 +47,9 @@ typedef struct {
 /// as half of the least that it can.
 ratio_test ratio_between(sample before, sample after, bool paired);
 
+/// The p-value of ratio_between where every value of one sample is above every value of the other.
+double least_p_value(size_t before, size_t after, bool paired);
+
 /// The fewest values a side with which ratio_between can be significant as one of so many comparisons.
 size_t runs_for_significance(size_t comparisons, bool paired);
 

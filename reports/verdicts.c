@@ -5,9 +5,15 @@
 #include <string.h>
 
 #include "reports/bench_differences.h"
+#include "reports/wording.h"
+
+enum { MOST_NAMED = 3 };
 
 /// A log shows times in steps of 0.0001 ms, so two that are one step apart may be the same.
 static const double LEAST_CHANGE_MS = 0.00015;
+
+/// Neither noise nor a slower machine excuses a time that has grown to this many times the old one.
+static const double GROSS_RATIO = 1.5;
 
 static const estimate NO_DRIFT = {1, 1, 1, 1};
 
@@ -16,14 +22,14 @@ static const size_t metric_figures[] = {
     [METRIC_P95] = offsetof(distribution, p95),
     [METRIC_P99] = offsetof(distribution, p99),
     [METRIC_MAX] = offsetof(distribution, max),
-
 };
 
 /// An entry that waits for its p-value to be corrected.
 typedef struct {
     size_t entry;
     bool is_same_sample;
-    estimate drift; ///< How many times slower the machine itself had become.
+    double own_p_value; ///< Before the correction.
+    estimate drift;     ///< How many times slower the machine itself had become.
 } trial;
 
 typedef struct {
@@ -69,8 +75,13 @@ static void judge_work(verdict_entry *entry, const verdict_rules *rules) {
     entry->verdict = direction(old, new, rules);
 }
 
-static bool counts_metric(const bench_result *result, verdict_metric metric) {
-    return !result->captured || (metric != METRIC_WORK && metric != METRIC_CPU);
+/// A run of Rubble's, which has a hash, may truly do no work. In any other log, 0 is a column that is
+/// missing.
+static bool lacks_metric(const bench_result *result, verdict_metric metric) {
+    const bench_span *whole = &result->whole;
+    if (metric == METRIC_CPU) return whole->counts.frames && whole->figures.cpu_ms == 0;
+    return metric == METRIC_WORK &&
+           (result->lacks_work || (!result->hash.state && !whole->counts.work && whole->counts.frames));
 }
 
 /// Either result may be NULL, or lack the span.
@@ -95,8 +106,10 @@ static void add_entry(judge *self, const bench_result *old, const bench_result *
         .p_value = 1,
         .remark = "",
     };
+    bool is_time = rules->metric != METRIC_WORK;
     if (!new_span) {
         entry.verdict = VERDICT_GONE;
+        if (entry.old_runs) entry.remark = "no longer timed; if that is meant, name it with --accept";
     } else if (!after.count) {
         entry.verdict = VERDICT_BROKEN;
         if (new->message) entry.remark = new->message;
@@ -105,10 +118,13 @@ static void add_entry(judge *self, const bench_result *old, const bench_result *
         if (old && old->status == RUN_ERROR)
             entry.remark =
                 pool_format(memory, "it did not run to its end before: %s", old->message ? old->message : "");
-    } else if (!counts_metric(old, rules->metric) || !counts_metric(new, rules->metric)) {
+    } else if (lacks_metric(old, rules->metric) || lacks_metric(new, rules->metric) ||
+               (old_span->counts.frames && !new_span->counts.frames) ||
+               (is_time && entry.old_value > 0 && entry.new_value == 0)) {
         entry.verdict = VERDICT_INCONCLUSIVE;
-        entry.remark = "a capture does not have this metric";
-    } else if (rules->metric == METRIC_WORK) {
+        entry.unmeasured = true;
+        entry.remark = "the logs of one side or both do not have this metric";
+    } else if (!is_time) {
         judge_work(&entry, rules);
     } else {
         ratio_test test = ratio_between(before, after, self->record.interleaved);
@@ -116,7 +132,7 @@ static void add_entry(judge *self, const bench_result *old, const bench_result *
         bool is_same = before.count == after.count &&
                        memcmp(before.values, after.values, after.count * sizeof(double)) == 0;
         estimate drift = self->record.interleaved ? NO_DRIFT : machine_drift(memory, old, new);
-        list_add(memory, &self->trials, (trial){self->record.entries.count, is_same, drift});
+        list_add(memory, &self->trials, (trial){self->record.entries.count, is_same, test.p_value, drift});
         list_add(memory, &self->p_values, test.p_value);
     }
     list_add(memory, &self->record.entries, entry);
@@ -130,12 +146,53 @@ static void add_entries(judge *self, const bench_result *old, const bench_result
         if (!bench_find_span(new, span->name)) add_entry(self, old, new, span->name);
 }
 
-static const char *word_doubt(const judge *self, const verdict_entry *entry) {
-    size_t needed = runs_for_significance(self->trials.count, self->record.interleaved);
-    if (entry->old_runs < needed || entry->new_runs < needed)
-        return pool_format(self->memory, "too few runs: a verdict takes at least %zu a side", needed);
-    return entry->p_value <= SIGNIFICANCE ? "it changed, perhaps by less than the threshold"
-                                          : "too noisy to tell; more runs would help";
+static bool is_tiny(const verdict_entry *entry) {
+    return fabs(entry->new_value - entry->old_value) < LEAST_CHANGE_MS;
+}
+
+static bool is_zero(const verdict_entry *entry) { return entry->old_value == 0 && entry->new_value == 0; }
+
+static bool is_sure(estimate figure) { return figure.confidence >= 1 - SIGNIFICANCE; }
+
+/// Whether runs of these numbers could be significant as one of so many comparisons.
+static bool has_enough_runs(const judge *self, const verdict_entry *entry, size_t comparisons) {
+    double least = least_p_value(entry->old_runs, entry->new_runs, self->record.interleaved);
+    return least * (double)comparisons <= SIGNIFICANCE;
+}
+
+static const char *word_too_few(const judge *self, const char *instead) {
+    return pool_format(self->memory, "too few runs for statistics, which take %zu a side, so %s",
+                       runs_for_significance(self->trials.count, self->record.interleaved), instead);
+}
+
+/// Sets the verdict that the times alone give. `change` is where their estimate lies.
+static void test_change(const judge *self, const trial *pending, verdict_kind change, verdict_entry *entry) {
+    const verdict_rules *rules = &self->record.rules;
+    if (!has_enough_runs(self, entry, 1)) {
+        entry->verdict = change;
+        entry->by_threshold = true;
+        entry->remark = word_too_few(self, "the threshold alone decides");
+        return;
+    }
+    // A correction that no runs could pass would make every change inconclusive.
+    bool stands_alone = !has_enough_runs(self, entry, self->trials.count) && entry->p_value > SIGNIFICANCE;
+    if (stands_alone) entry->p_value = pending->own_p_value;
+    bool is_significant = entry->p_value <= SIGNIFICANCE;
+    bool is_within = direction(1, entry->ratio.low, rules) == VERDICT_UNCHANGED &&
+                     direction(1, entry->ratio.high, rules) == VERDICT_UNCHANGED;
+    if (change != VERDICT_UNCHANGED && is_significant) {
+        entry->verdict = change;
+        if (stands_alone) entry->remark = word_too_few(self, "p is not corrected for the other comparisons");
+    } else if (is_within || pending->is_same_sample || (is_tiny(entry) && is_significant)) {
+        entry->verdict = VERDICT_UNCHANGED;
+    } else if (change == VERDICT_SLOWER && entry->ratio.value >= GROSS_RATIO) {
+        entry->verdict = VERDICT_SLOWER;
+        entry->remark = "the runs are noisy, but the change is too large to put down to that";
+    } else {
+        entry->verdict = VERDICT_INCONCLUSIVE;
+        entry->remark = is_significant ? "it changed, perhaps by less than the threshold"
+                                       : "too noisy to tell; more runs would help";
+    }
 }
 
 /// A machine that moved the same way as the times may have moved as far as the end of its interval.
@@ -144,27 +201,30 @@ static double most_explained(estimate drift, verdict_kind change) {
     return drift.value < 1 ? drift.low : 1;
 }
 
-static void judge_time(const judge *self, const trial *pending, verdict_entry *entry) {
+/// A machine whose speed has changed may make a small change, or hide a large one.
+static void weigh_drift(const judge *self, estimate drift, verdict_entry *entry) {
     const verdict_rules *rules = &self->record.rules;
-    estimate ratio = entry->ratio;
-    verdict_kind change = direction(1, ratio.value, rules);
-    bool is_tiny = fabs(entry->new_value - entry->old_value) < LEAST_CHANGE_MS;
-    bool is_within = direction(1, ratio.low, rules) == VERDICT_UNCHANGED &&
-                     direction(1, ratio.high, rules) == VERDICT_UNCHANGED;
-    entry->verdict = VERDICT_INCONCLUSIVE;
-    if (change != VERDICT_UNCHANGED && entry->p_value <= SIGNIFICANCE && !is_tiny) {
-        if (direction(most_explained(pending->drift, change), ratio.value, rules) == change)
-            entry->verdict = change;
-        else
-            entry->remark =
-                pool_format(self->memory, "the machine itself was %s; `bench --against` avoids that",
-                            change == VERDICT_SLOWER ? "slower" : "faster");
-    } else if (ratio.confidence >= 1 - SIGNIFICANCE &&
-               (is_within || pending->is_same_sample || (is_tiny && entry->p_value <= SIGNIFICANCE))) {
-        entry->verdict = VERDICT_UNCHANGED;
-    } else {
-        entry->remark = word_doubt(self, entry);
+    verdict_kind verdict = entry->verdict;
+    double ratio = entry->ratio.value;
+    if (!is_sure(drift) || is_zero(entry)) return;
+    if (verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER) {
+        if (direction(most_explained(drift, verdict), ratio, rules) == verdict) return;
+        if (ratio < GROSS_RATIO) entry->verdict = VERDICT_INCONCLUSIVE;
+        entry->remark = pool_format(self->memory, "the machine itself was %s; `bench --against` avoids that",
+                                    verdict_names[verdict]);
+    } else if (drift.high < 1 && ratio / drift.high >= fmax(GROSS_RATIO, threshold_ratio(rules))) {
+        entry->verdict = VERDICT_SLOWER;
+        entry->remark = pool_format(self->memory,
+                                    "the machine itself was faster, and at its old speed this would be %s; "
+                                    "`bench --against` avoids that",
+                                    word_change(self->memory, ratio / drift.value));
     }
+}
+
+static void judge_time(const judge *self, const trial *pending, verdict_entry *entry) {
+    verdict_kind change = direction(1, entry->ratio.value, &self->record.rules);
+    test_change(self, pending, is_tiny(entry) ? VERDICT_UNCHANGED : change, entry);
+    weigh_drift(self, pending->drift, entry);
     if (entry->old_value == 0) entry->ratio = (estimate){0};
 }
 
@@ -181,7 +241,8 @@ static void accept_named(pool *memory, verdict_record *record) {
         list_each (entry, &record->entries) {
             if (!is_named_by(memory, *glob, entry)) continue;
             names_any = true;
-            entry->accepted = entry->verdict == VERDICT_SLOWER;
+            entry->accepted =
+                entry->verdict == VERDICT_SLOWER || entry->verdict == VERDICT_GONE || entry->unmeasured;
         }
         if (!names_any)
             list_add(memory, &record->differences,
@@ -190,8 +251,39 @@ static void accept_named(pool *memory, verdict_record *record) {
 }
 
 bool verdict_fails(const verdict_entry *entry, const verdict_rules *rules) {
-    return entry->verdict == VERDICT_BROKEN || (entry->verdict == VERDICT_SLOWER && !entry->accepted) ||
-           (entry->verdict == VERDICT_INCONCLUSIVE && rules->fail_inconclusive);
+    if (entry->accepted) return false;
+    switch (entry->verdict) {
+    case VERDICT_BROKEN:
+    case VERDICT_SLOWER: return true;
+    case VERDICT_GONE: return entry->old_runs > 0;
+    case VERDICT_INCONCLUSIVE: return entry->unmeasured || rules->fail_inconclusive;
+    default: return false;
+    }
+}
+
+/// Why the comparison could not have found a slowdown, or NULL if it could.
+static const char *find_obstacle(const judge *self, const bench_record *old, const bench_record *new) {
+    const verdict_record *record = &self->record;
+    verdict_metric metric = record->rules.metric;
+    text_list unmeasured = {0};
+    bool any_shared = false, any_compared = false;
+    list_each (entry, &record->entries) {
+        bool is_shared = entry->old_runs > 0 && entry->new_runs > 0;
+        any_shared |= is_shared;
+        any_compared |=
+            (is_shared && !entry->unmeasured && !is_zero(entry)) || entry->verdict == VERDICT_BROKEN;
+        if (entry->unmeasured && !entry->accepted) list_add(self->memory, &unmeasured, entry->name);
+    }
+    if (unmeasured.count)
+        return pool_format(self->memory, "there is no %s to compare in the logs of %s",
+                           verdict_metric_names[metric], text_some_of(self->memory, &unmeasured, MOST_NAMED));
+    if (old->setting.rendered && !new->setting.rendered && metric != METRIC_WORK &&metric != METRIC_CPU)
+        return "the times cannot be compared: only the old ones include drawing, from --render";
+    // A shard may be dealt only new scenes. Its merge is judged as a whole.
+    if (any_compared || (record->interleaved && new->shard_count > 1)) return NULL;
+    return any_shared ? pool_format(self->memory, "nothing was compared: %s is 0 on both sides",
+                                    verdict_metric_names[metric])
+                      : "nothing was compared: no scene and preset ran in both";
 }
 
 verdict_record verdicts_between(pool *memory, const bench_record *old, const bench_record *new,
@@ -213,13 +305,10 @@ verdict_record verdicts_between(pool *memory, const bench_record *old, const ben
     }
     accept_named(memory, record);
 
-    bool any_compared = false, any_fails = false;
-    list_each (entry, &record->entries) {
-        any_compared |= entry->old_runs > 0 && entry->new_runs > 0;
-        any_fails |= verdict_fails(entry, rules);
-    }
-    if (!any_compared)
-        list_add(memory, &record->problems, "nothing was compared: no scene and preset ran in both");
-    record->passed = !any_fails && !record->problems.count;
+    const char *obstacle = find_obstacle(&self, old, new);
+    if (obstacle) list_add(memory, &record->problems, obstacle);
+    record->incomparable = obstacle != NULL;
+    record->passed = !obstacle;
+    list_each (entry, &record->entries) record->passed &= !verdict_fails(entry, rules);
     return self.record;
 }

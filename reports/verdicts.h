@@ -28,7 +28,9 @@ typedef struct {
     const char *name; ///< As bench_result_name, and for a span ":SPAN" after it.
     const char *scene, *preset, *variant, *span;
     verdict_kind verdict;
-    bool accepted; ///< It is slower, and --accept names it.
+    bool accepted;     ///< It would fail, but --accept names it.
+    bool unmeasured;   ///< It is inconclusive because one side does not have the metric.
+    bool by_threshold; ///< There were too few runs for a test, so the threshold alone decided.
     uint32_t old_runs, new_runs;
     double old_value, new_value; ///< Medians of the metric.
     estimate ratio;              ///< New over old. All 0 where the old is 0 or missing.
@@ -45,6 +47,7 @@ typedef struct {
 
 typedef struct {
     bool passed;
+    bool incomparable; ///< It has not passed because there was nothing to compare. `problems` says why.
     verdict_rules rules;
     bool interleaved; ///< The two sides took turns, so their runs are compared in pairs.
     LIST(verdict_entry) entries;

@@ -14,6 +14,8 @@ static const json_field entry_fields[] = {
     JSON_OPTIONAL(verdict_entry, span, &json_text),
     JSON_FIELD(verdict_entry, verdict, JSON_CHOICE_OF(verdict_names)),
     JSON_OPTIONAL(verdict_entry, accepted, &json_bool),
+    JSON_OPTIONAL(verdict_entry, unmeasured, &json_bool),
+    JSON_OPTIONAL(verdict_entry, by_threshold, &json_bool),
     JSON_FIELD(verdict_entry, old_runs, &json_count),
     JSON_FIELD(verdict_entry, new_runs, &json_count),
     JSON_FIELD(verdict_entry, old_value, &json_mean),
@@ -39,6 +41,7 @@ const json_type verdict_rules_json = JSON_RECORD_OF(verdict_rules, rules_fields)
 
 static const json_field verdict_fields[] = {
     JSON_FIELD(verdict_record, passed, &json_bool),
+    JSON_OPTIONAL(verdict_record, incomparable, &json_bool),
     JSON_INLINE(verdict_record, rules, &verdict_rules_json),
     JSON_FIELD(verdict_record, interleaved, &json_bool),
     JSON_FIELD(verdict_record, entries, JSON_LIST_OF(&entry_json)),

@@ -27,7 +27,7 @@ shell(
   1,
   "rubble bench s/wall.lua --runs 2 --no-render --sweep damage=10,20 --against $RUBBLE --accept wall --fail-inconclusive --out against",
 );
-shell(1, "rubble report plain game.csv --out report");
+shell(2, "rubble report plain game.csv --out report");
 const FILES = [
   "plain/bench.json",
   "drawn/bench.json",

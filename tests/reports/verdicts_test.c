@@ -43,8 +43,6 @@ static void a_change_must_be_both_significant_and_past_the_threshold(void **stat
     assert_int_equal(judge_one(10, 1, 1.03, 0.01, (verdict_rules){.threshold_percent = 1}).verdict,
                      VERDICT_SLOWER);
     assert_contains(judge_one(6, 1, 1.1, 3, usual).remark, "too noisy");
-    assert_contains(judge_one(3, 1, 2, 0.01, usual).remark, "at least 4 a side");
-    assert_int_equal(judge_one(1, 1, 1, 0, usual).verdict, VERDICT_INCONCLUSIVE);
 }
 
 static void zero_times_and_a_single_tick_of_the_log_are_judged_sensibly(void **state) {
@@ -107,6 +105,74 @@ static void a_slower_or_busier_machine_is_not_a_slower_build(void **state) {
     assert_int_equal(judge(&old, &new, usual).entries.items->verdict, VERDICT_UNCHANGED);
 }
 
+static void with_too_few_runs_the_threshold_decides(void **state) {
+    (void)state;
+    verdict_entry slower = judge_one(3, 1, 1.1, 0.01, usual);
+    assert_true(slower.verdict == VERDICT_SLOWER && slower.by_threshold);
+    assert_contains(slower.remark, "take 4 a side, so the threshold alone decides");
+    assert_int_equal(judge_one(1, 1, 1.04, 0, usual).verdict, VERDICT_UNCHANGED);
+    assert_int_equal(judge_one(1, 1, 0.9, 0, usual).verdict, VERDICT_FASTER);
+
+    bench_record old = {0}, new = {0};
+    add(&old, "high", 20, 1, 0.01);
+    add(&new, "high", 1, 1.2, 0.01);
+    assert_false(judge(&old, &new, usual).passed);
+}
+
+static void many_comparisons_cannot_put_significance_out_of_reach(void **state) {
+    (void)state;
+    bench_record old = {0}, new = {0};
+    for (int i = 0; i < 100; i++) {
+        const char *preset = pool_format(&scratch_memory, "p%d", i);
+        add(&old, preset, 6, 1, 0.01);
+        add(&new, preset, 6, i ? 1 : 1.2, 0.01);
+    }
+    for (int paired = 0; paired < 2; paired++) {
+        verdict_record found = verdicts_between(&scratch_memory, &old, &new, &usual, paired);
+        assert_true(found.entries.items[0].verdict == VERDICT_SLOWER &&
+                    found.entries.items[1].verdict == VERDICT_UNCHANGED);
+        assert_contains(found.entries.items->remark, "too few runs");
+    }
+}
+
+static void neither_a_stray_run_nor_the_machine_hides_a_large_slowdown(void **state) {
+    (void)state;
+    bench_record old = {0}, new = {0};
+    const bench_result *before = add(&old, "high", 5, 1, 0.01), *after = add(&new, "high", 5, 7, 0.01);
+    before->whole.runs.items->figures.frame_ms.mean = 9;
+    verdict_entry stray = judge(&old, &new, usual).entries.items[0];
+    assert_true(stray.verdict == VERDICT_SLOWER && stray.p_value > SIGNIFICANCE);
+
+    before->whole.runs.items->figures.frame_ms.mean = 1;
+    list_each (run, &before->whole.runs) run->machine_speed = 100;
+    list_each (run, &after->whole.runs) run->machine_speed = 10;
+    assert_false(judge(&old, &new, usual).passed);
+
+    list_each (run, &after->whole.runs) run->figures.frame_ms.mean = 1, run->machine_speed = 300;
+    verdict_entry hidden = judge(&old, &new, usual).entries.items[0];
+    assert_int_equal(hidden.verdict, VERDICT_SLOWER);
+    assert_contains(hidden.remark, "the machine itself was faster");
+}
+
+static void with_nothing_to_compare_it_does_not_pass(void **state) {
+    (void)state;
+    verdict_rules work = {.metric = METRIC_WORK}, cpu = {.metric = METRIC_CPU};
+    bench_record old = {0}, new = {0};
+    add(&old, "off", 6, 0, 0);
+    add(&new, "off", 6, 0, 0);
+    assert_true(judge(&old, &new, usual).incomparable && judge(&old, &new, work).incomparable);
+    bench_result *before = add(&old, "high", 6, 1, 0), *after = add(&new, "high", 6, 1, 0);
+    before->whole.counts.frames = after->whole.counts.frames = 1;
+    assert_true(judge(&old, &new, usual).passed && judge(&old, &new, work).passed);
+    assert_true(judge(&old, &new, cpu).incomparable);
+    after->whole.counts.work = 0;
+    verdict_record lacking = judge(&old, &new, work);
+    assert_true(lacking.incomparable && !lacking.passed);
+    assert_string_equal(lacking.problems.items[0], "there is no work to compare in the logs of s/high");
+    old.setting.rendered = true;
+    assert_contains(judge(&old, &new, usual).problems.items[0], "--render");
+}
+
 static void slower_fails_unless_it_is_accepted(void **state) {
     (void)state;
     bench_record old = {0}, new = {0};
@@ -120,7 +186,7 @@ static void slower_fails_unless_it_is_accepted(void **state) {
     }
 }
 
-static void new_and_gone_pass_but_broken_and_nothing_in_common_fail(void **state) {
+static void new_passes_but_gone_broken_and_nothing_in_common_fail(void **state) {
     (void)state;
     bench_record old = {0}, new = {0};
     add(&old, "low", 6, 1, 0);
@@ -128,10 +194,11 @@ static void new_and_gone_pass_but_broken_and_nothing_in_common_fail(void **state
     verdict_record found = judge(&old, &new, usual);
     assert_true(found.entries.items[0].verdict == VERDICT_NEW &&
                 found.entries.items[1].verdict == VERDICT_GONE);
-    assert_false(found.passed);
+    assert_true(!found.passed && found.incomparable);
     add(&old, "high", 6, 1, 0);
     add(&new, "high", 6, 1, 0);
-    assert_true(judge(&old, &new, usual).passed);
+    assert_true(!judge(&old, &new, usual).passed && !judge(&old, &new, usual).incomparable);
+    assert_true(judge(&old, &new, (verdict_rules){.accept = {(const char *[]){"s/low"}, 1, 0}}).passed);
     add(&new, "low", 0, 0, 0)->status = RUN_ERROR;
     found = judge(&old, &new, usual);
     assert_true(found.entries.items[2].verdict == VERDICT_BROKEN && !found.passed);
@@ -164,8 +231,12 @@ int main(void) {
         scratch_test(many_noisy_comparisons_raise_no_more_alarms_than_one),
         scratch_test(pairs_see_through_a_drift_that_both_sides_share),
         scratch_test(a_slower_or_busier_machine_is_not_a_slower_build),
+        scratch_test(with_too_few_runs_the_threshold_decides),
+        scratch_test(many_comparisons_cannot_put_significance_out_of_reach),
+        scratch_test(neither_a_stray_run_nor_the_machine_hides_a_large_slowdown),
+        scratch_test(with_nothing_to_compare_it_does_not_pass),
         scratch_test(slower_fails_unless_it_is_accepted),
-        scratch_test(new_and_gone_pass_but_broken_and_nothing_in_common_fail),
+        scratch_test(new_passes_but_gone_broken_and_nothing_in_common_fail),
         scratch_test(all_else_that_differs_is_said),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
