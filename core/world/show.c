@@ -1,6 +1,6 @@
 /// Hands what the outcome has done to the effects that show it.
 #include "core/damage/waves/wave.h"
-#include "core/show/bursts.h"
+#include "core/show/particles/bursts.h"
 #include "core/world/world.h"
 
 /// A blast scorches so many times as far as its fireball reaches.

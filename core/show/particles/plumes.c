@@ -1,4 +1,4 @@
-#include "core/show/plumes.h"
+#include "core/show/particles/plumes.h"
 
 #include "core/base/hash.h"
 #include "core/geometry/measure.h"

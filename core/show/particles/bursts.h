@@ -1,7 +1,7 @@
 /// Particles that come all at once: from an event, or a blast.
 #pragma once
 
-#include "core/show/particles.h"
+#include "core/show/particles/particles.h"
 
 /// Throws whatever the event throws.
 void rbl_burst_event(rbl_particles *particles, const rbl_event *event);

@@ -4,8 +4,8 @@
 
 #include "core/base/sparse.h"
 #include "core/damage/cutting/slicing.h"
-#include "core/show/debris.h"
-#include "core/show/particles.h"
+#include "core/show/debris/debris.h"
+#include "core/show/particles/particles.h"
 
 /// All zeros, a stage, debris and particles is ready for use.
 typedef struct {

@@ -2,7 +2,7 @@
 /// that part finds it there, and nothing has to be handed on.
 #pragma once
 
-#include "core/show/queue.h"
+#include "core/show/debris/queue.h"
 #include "rubble/marks.h"
 
 /// All zeros and a stage is ready for use.

@@ -3,7 +3,7 @@
 
 #include "core/base/hash.h"
 #include "core/matter/parts/parts.h"
-#include "core/show/marks.h"
+#include "core/show/marks/marks.h"
 
 enum { PART_NS = 250 };
 

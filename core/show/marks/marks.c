@@ -1,4 +1,4 @@
-#include "core/show/marks.h"
+#include "core/show/marks/marks.h"
 
 #include <string.h>
 

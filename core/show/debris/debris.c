@@ -1,4 +1,4 @@
-#include "core/show/debris.h"
+#include "core/show/debris/debris.h"
 
 #include <string.h>
 

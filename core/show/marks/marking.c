@@ -4,7 +4,7 @@
 #include "core/geometry/measure.h"
 #include "core/geometry/skin.h"
 #include "core/matter/parts/parts.h"
-#include "core/show/marks.h"
+#include "core/show/marks/marks.h"
 
 enum { TRIANGLE_NS = 10 };
 

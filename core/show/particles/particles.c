@@ -1,4 +1,4 @@
-#include "core/show/particles.h"
+#include "core/show/particles/particles.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /// Particles that keep coming: the flames and smoke of fires, and the jets of leaks.
 #pragma once
 
-#include "core/show/particles.h"
+#include "core/show/particles/particles.h"
 
 /// A part that burns, or else a level disc that does.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "core/show/bursts.h"
+#include "core/show/particles/bursts.h"
 
 #include "core/base/hash.h"
 #include "core/damage/damage.h"

@@ -1,4 +1,4 @@
-#include "core/show/stains.h"
+#include "core/show/marks/stains.h"
 
 #include <string.h>
 

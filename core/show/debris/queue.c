@@ -1,4 +1,4 @@
-#include "core/show/queue.h"
+#include "core/show/debris/queue.h"
 
 #include "core/geometry/shapes.h"
 #include "core/material/library.h"
