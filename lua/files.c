@@ -5,11 +5,25 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "lua/binding.h"
 #include "lua/confinement.h"
 #include "lua/errors.h"
 #include "lua/limits.h"
+
+/// A server is sent the files that a scene opens while it loads. One that is missing later may well be on the
+/// client, so the scene must not catch the error and go on to another result.
+static void refuse_unsent(lua_State *L, const char *lack) {
+    script *self = script_of(L);
+    if (self->loading || !getenv(CONFINEMENT_VARIABLE)) return;
+    rbl_fail(
+        &self->limits.fatal, RBL_BAD_INPUT,
+        "%.700s; a file that the scene opens only in mid-run is sent to the server only if --upload names it",
+        lack);
+    place_prefix(place_of_caller(L), &self->limits.fatal);
+    limits_check(L);
+}
 
 /// Every file that a scene names comes through here before it is opened.
 static const char *list_file(lua_State *L, const char *path) {
@@ -18,6 +32,10 @@ static const char *list_file(lua_State *L, const char *path) {
                         "%.800s is outside the job's folder; on a server a scene reads only the files that "
                         "were sent with it, by relative paths",
                         path);
+    if (access(path, F_OK) != 0) {
+        refuse_unsent(L, lua_pushfstring(L, "there is no %s", path));
+        lua_pop(L, 1);
+    }
     script *self = script_of(L);
     const char *kept = keep_text(L, path);
     for (size_t i = 0; i < self->files.count; i++)
@@ -102,6 +120,7 @@ static const char *find_module(lua_State *L, const char *name) {
         }
         rbl_fail(&error, RBL_BAD_INPUT, "%s%s %s", error.message, i ? "," : "", path);
     }
+    refuse_unsent(L, error.message);
     raise_error(L, &error);
 }
 

@@ -9,24 +9,6 @@ static const char FILE_POLICY[] =
     "sandbox allow-scripts allow-popups allow-downloads; default-src 'none'; script-src 'unsafe-inline'; "
     "style-src 'unsafe-inline'; img-src 'self' data: blob:; form-action 'none'; frame-ancestors 'self'";
 
-typedef struct {
-    job_files files;
-    text_list removed;
-} listing;
-
-static const json_field file_fields[] = {
-    JSON_FIELD(job_file, path, &json_text),
-    JSON_FIELD(job_file, size, &json_large_count),
-    {0},
-};
-static const json_type file_json = JSON_RECORD_OF(job_file, file_fields);
-
-static const json_field listing_fields[] = {
-    JSON_FIELD(listing, files, JSON_LIST_OF(&file_json)),
-    JSON_FIELD(listing, removed, &json_texts),
-    {0},
-};
-
 static bool check_ended(const api_call *call) {
     job_record job;
     if (!api_find_job(call, &job)) return false;
@@ -38,12 +20,11 @@ void api_list_files(const api_call *call) {
     if (!check_ended(call)) return;
     job_folder folder = job_folder_of(call->memory, call->service->data->path, call->id);
     transaction look = api_look(call);
-    listing found = {.removed = job_store_removed_files(&look, call->id)};
+    job_listing found = {.removed = job_store_removed_files(&look, call->id)};
     if (!api_end_look(call, &look)) return;
     found.files = job_folder_list(call->memory, &folder);
     // If the job was dropped meanwhile, the list may be a part of its files.
-    if (check_ended(call))
-        http_reply_json(call->request, HTTP_OK, &(json_format){"rubble.files", listing_fields}, &found);
+    if (check_ended(call)) http_reply_json(call->request, HTTP_OK, &job_listing_format, &found);
 }
 
 static const char *type_of(const char *path) {

@@ -105,27 +105,6 @@ void api_cancel(const api_call *call) {
         http_refuse(call->request, HTTP_BUSY, "job %ju has not stopped yet; try again", (uintmax_t)job.id);
 }
 
-typedef struct {
-    job_record job;
-    output_page page;
-    bool done;
-} output_reply;
-
-static const json_field piece_fields[] = {
-    JSON_FIELD(output_piece, stream, JSON_CHOICE_OF(((const char *const[]){"stdout", "stderr", NULL}))),
-    JSON_FIELD(output_piece, text, &json_text),
-    {0},
-};
-static const json_type piece_json = JSON_RECORD_OF(output_piece, piece_fields);
-
-static const json_field output_fields[] = {
-    JSON_FIELD(output_reply, job, &job_json),
-    {"output", offsetof(output_reply, page.pieces), JSON_LIST_OF(&piece_json), false},
-    {"next", offsetof(output_reply, page.next), &json_large_count, false},
-    JSON_FIELD(output_reply, done, &json_bool),
-    {0},
-};
-
 /// The job is read before its output, so that if it has ended, all of that is there.
 static bool read_output(const api_call *call, uint64_t from, uint64_t attempt, output_reply *reply) {
     if (!api_find_job(call, &reply->job)) return false;
@@ -163,5 +142,5 @@ void api_follow(const api_call *call) {
             !queue_wait(jobs, call->id, seen, deadline_s))
             break;
     }
-    http_reply_json(call->request, HTTP_OK, &(json_format){"rubble.output", output_fields}, &reply);
+    http_reply_json(call->request, HTTP_OK, &output_reply_format, &reply);
 }

@@ -54,6 +54,20 @@ static const json_field job_fields[] = {
 };
 const json_type job_json = JSON_RECORD_OF(job_record, job_fields);
 
+static const json_field file_fields[] = {
+    JSON_FIELD(job_file, path, &json_text),
+    JSON_FIELD(job_file, size, &json_large_count),
+    {0},
+};
+static const json_type file_json = JSON_RECORD_OF(job_file, file_fields);
+
+static const json_field listing_fields[] = {
+    JSON_FIELD(job_listing, files, JSON_LIST_OF(&file_json)),
+    JSON_FIELD(job_listing, removed, &json_texts),
+    {0},
+};
+const json_format job_listing_format = {"rubble.files", listing_fields};
+
 static const json_field limit_fields[] = {
     JSON_FIELD(service_limits, request_mb, &json_count),
     JSON_FIELD(service_limits, files, &json_count),

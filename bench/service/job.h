@@ -74,7 +74,20 @@ typedef struct {
 } job_record;
 typedef LIST(job_record) job_list;
 
+typedef struct {
+    const char *path; ///< Within the job's folder.
+    uint64_t size;
+} job_file;
+typedef LIST(job_file) job_files;
+
+/// What a job wrote, and the submitted files that it removed.
+typedef struct {
+    job_files files;
+    text_list removed;
+} job_listing;
+
 extern const json_type job_json, job_request_json, service_limits_json;
+extern const json_format job_listing_format;
 
 /// Where a browser finds a job's files: this, the job's secret key, a slash and the file's path.
 #define JOB_VIEW_PREFIX "/view/"

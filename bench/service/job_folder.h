@@ -30,11 +30,5 @@ bool job_folder_settle(pool *memory, const job_folder *self, const submission *j
 /// Leaves only its output.
 void job_folder_discard_files(const job_folder *self);
 
-typedef struct {
-    const char *path;
-    uint64_t size;
-} job_file;
-typedef LIST(job_file) job_files;
-
 /// Hidden ones too, sorted.
 job_files job_folder_list(pool *memory, const job_folder *self);

@@ -55,3 +55,19 @@ bool job_output_read(pool *memory, const char *path, uint64_t from, output_page 
     page->has_more = left > PAGE_BYTES;
     return is_at_piece || rbl_fail(error, RBL_BAD_INPUT, "from must be 0, or the `next` of an earlier reply");
 }
+
+static const json_field piece_fields[] = {
+    JSON_FIELD(output_piece, stream, JSON_CHOICE_OF(((const char *const[]){"stdout", "stderr", NULL}))),
+    JSON_FIELD(output_piece, text, &json_text),
+    {0},
+};
+static const json_type piece_json = JSON_RECORD_OF(output_piece, piece_fields);
+
+static const json_field output_fields[] = {
+    JSON_FIELD(output_reply, job, &job_json),
+    {"output", offsetof(output_reply, page.pieces), JSON_LIST_OF(&piece_json), false},
+    {"next", offsetof(output_reply, page.next), &json_large_count, false},
+    JSON_FIELD(output_reply, done, &json_bool),
+    {0},
+};
+const json_format output_reply_format = {"rubble.output", output_fields};

@@ -3,8 +3,7 @@
 
 #include <stdint.h>
 
-#include "reports/pool.h"
-#include "rubble/error.h"
+#include "bench/service/job.h"
 
 typedef enum { STREAM_STDOUT, STREAM_STDERR, STREAM_COUNT } output_stream;
 
@@ -34,3 +33,12 @@ typedef struct {
 
 /// `from` is 0, or the `next` of an earlier page. A file that is not there is empty.
 bool job_output_read(pool *memory, const char *path, uint64_t from, output_page *page, rbl_error *error);
+
+/// What a client that follows a job is told.
+typedef struct {
+    job_record job;
+    output_page page;
+    bool done; ///< The job has ended, and this is the last of its output.
+} output_reply;
+
+extern const json_format output_reply_format;

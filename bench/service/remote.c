@@ -6,6 +6,7 @@
 
 #include "bench/machine.h"
 #include "bench/service/http_status.h"
+#include "bench/service/job_output.h"
 #include "bench/service/remote_fetch.h"
 #include "bench/service/remote_submission.h"
 #include "bench/service/token.h"
@@ -19,28 +20,6 @@ typedef struct {
 
 static const json_field service_fields[] = {
     JSON_FIELD(service, rubble, &json_text), JSON_FIELD(service, limits, &service_limits_json), {0}};
-
-typedef struct {
-    const char *stream, *text;
-} piece;
-
-typedef struct {
-    job_record job;
-    LIST(piece) output;
-    uint64_t next;
-    bool done;
-} output_news;
-
-static const json_field piece_fields[] = {
-    JSON_FIELD(piece, stream, &json_text), JSON_FIELD(piece, text, &json_text), {0}};
-static const json_type piece_json = JSON_RECORD_OF(piece, piece_fields);
-static const json_field output_fields[] = {
-    JSON_FIELD(output_news, job, &job_json),
-    JSON_FIELD(output_news, output, JSON_LIST_OF(&piece_json)),
-    JSON_FIELD(output_news, next, &json_large_count),
-    JSON_FIELD(output_news, done, &json_bool),
-    {0},
-};
 
 typedef struct {
     pool *memory;
@@ -88,20 +67,19 @@ static void show_stage(client *self, job_progress stage) {
     if (self->stage) watcher->progress(self->stage, fmin(fmax(stage.fraction, 0), 1));
 }
 
-static void show_news(client *self, const output_news *news) {
+static void show_news(client *self, const output_reply *news) {
     const job_record *job = &news->job;
     if (job->attempt > self->job.attempt && job->attempt > 1)
         notify(self, "the server was restarted, so job %" PRIu64 " starts again", job->id);
     if (job->ahead.value && job->ahead.value != self->job.ahead.value)
         notify(self, "job %" PRIu64 " is queued behind %s", job->id,
                text_count(self->memory, job->ahead.value, "other"));
-    list_each (each, &news->output)
-        self->def->on_output(self->def->context, strcmp(each->stream, "stderr") == 0 ? stderr : stdout,
-                             each->text);
+    list_each (each, &news->page.pieces)
+        self->def->on_output(self->def->context, each->stream == STREAM_STDERR ? stderr : stdout, each->text);
     show_stage(self, job->progress);
     self->job.attempt = job->attempt;
     self->job.ahead.value = job->ahead.value;
-    self->from = news->next;
+    self->from = news->page.next;
 }
 
 static bool end_job(client *self, const job_record *job, int *exit_status, rbl_error *error) {
@@ -118,8 +96,9 @@ static bool end_job(client *self, const job_record *job, int *exit_status, rbl_e
 static bool follow_once(client *self, pool *scratch, int *exit_status, rbl_error *error) {
     const char *path = pool_format(scratch, "/v1/jobs/%" PRIu64 "/output?from=%" PRIu64 "&attempt=%u&wait=%d",
                                    self->job.id, self->from, self->job.attempt, WAIT_S);
-    output_news news = {0};
-    if (!remote_api_ask(&self->api, scratch, path, NULL, output_fields, &news, error)) return false;
+    output_reply news = {0};
+    if (!remote_api_ask(&self->api, scratch, path, NULL, output_reply_format.fields, &news, error))
+        return false;
     if (strcmp(news.job.submitted, self->job.submitted) != 0) {
         self->is_open = false;
         return rbl_fail(error, RBL_FAULT, "%s has lost job %" PRIu64 "; was it restarted with other --data?",
@@ -142,9 +121,9 @@ static bool follow(client *self, int *exit_status, rbl_error *error) {
 
 /// Nobody is left to fetch its files, and it holds up the queue.
 static void cancel(client *self) {
-    http_request request = {pool_format(self->memory, "/v1/jobs/%" PRIu64 "/cancel", self->job.id),
-                            .body = ""};
-    http_reply reply = {0};
+    remote_request request = {pool_format(self->memory, "/v1/jobs/%" PRIu64 "/cancel", self->job.id),
+                              .body = ""};
+    remote_reply reply = {0};
     remote_http_ask(self->api.http, self->memory, &request, &reply, &(rbl_error){0});
     if (reply.status == HTTP_OK)
         notify(self, "cancelled job %" PRIu64 " on %s", self->job.id, url_of(self));

@@ -14,7 +14,7 @@ static const double FIRST_PAUSE_S = 0.1, LONGEST_PAUSE_S = 5;
 typedef enum { DONE, REFUSED, TRY_AGAIN } attempt;
 
 /// A proxy answers for a server that is away with one of the three that are worth another try.
-static attempt judge(const remote_api *self, pool *memory, const http_reply *reply, rbl_error *error) {
+static attempt judge(const remote_api *self, pool *memory, const remote_reply *reply, rbl_error *error) {
     static const json_field fields[] = {{"message", 0, &json_text, false}, {0}};
     const char *url = remote_http_url(self->http), *message = NULL;
     long status = reply->status;
@@ -59,16 +59,16 @@ static bool wait_to_retry(const remote_api *self, pool *memory, patience *left, 
     return !workspace_interrupted(self->place);
 }
 
-static attempt try_once(const remote_api *self, pool *memory, const http_request *request, http_reply *reply,
-                        rbl_error *error) {
+static attempt try_once(const remote_api *self, pool *memory, const remote_request *request,
+                        remote_reply *reply, rbl_error *error) {
     return remote_http_ask(self->http, memory, request, reply, error) ? judge(self, memory, reply, error)
                                                                       : TRY_AGAIN;
 }
 
 bool remote_api_ask(const remote_api *self, pool *memory, const char *path, const char *body,
                     const json_field *fields, void *record, rbl_error *error) {
-    http_request request = {path, body, .place = self->place};
-    http_reply reply;
+    remote_request request = {path, body, .place = self->place};
+    remote_reply reply;
     patience left = {0};
     for (attempt result; (result = try_once(self, memory, &request, &reply, error)) != DONE;)
         if (result == REFUSED || !wait_to_retry(self, memory, &left, error)) return false;
@@ -77,12 +77,12 @@ bool remote_api_ask(const remote_api *self, pool *memory, const char *path, cons
                     remote_http_url(self->http), error->message);
 }
 
-static attempt download_once(const remote_api *self, pool *memory, http_request request, const char *file,
+static attempt download_once(const remote_api *self, pool *memory, remote_request request, const char *file,
                              rbl_error *error) {
     whole_file copy;
     if (!whole_file_open(&copy, file, error)) return REFUSED;
     request.sink = copy.stream;
-    attempt result = try_once(self, memory, &request, &(http_reply){0}, error);
+    attempt result = try_once(self, memory, &request, &(remote_reply){0}, error);
     if (result == DONE && !ferror(copy.stream) && (uint64_t)ftello(copy.stream) != request.most_bytes) {
         rbl_fail(error, RBL_FAULT, "%s sent only a part of %s", remote_http_url(self->http), request.path);
         result = TRY_AGAIN;
@@ -95,7 +95,7 @@ static attempt download_once(const remote_api *self, pool *memory, http_request 
 bool remote_api_download(const remote_api *self, const char *path, uint64_t size, const char *file,
                          rbl_error *error) {
     pool scratch = {0};
-    http_request request = {path, .most_bytes = size, .place = self->place};
+    remote_request request = {path, .most_bytes = size, .place = self->place};
     patience left = {0};
     attempt result;
     do result = download_once(self, &scratch, request, file, error);

@@ -10,7 +10,7 @@ typedef struct {
     bool has_token;
 } remote_api;
 
-/// Fills `record`, which starts as all zeros, from the reply. `body` is as in http_request.
+/// Fills `record`, which starts as all zeros, from the reply. `body` is as in remote_request.
 bool remote_api_ask(const remote_api *self, pool *memory, const char *path, const char *body,
                     const json_field *fields, void *record, rbl_error *error);
 

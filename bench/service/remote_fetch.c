@@ -8,22 +8,10 @@
 #include "reports/files.h"
 
 typedef struct {
-    const char *path;
-    uint64_t size;
+    job_file file;
     const char *in_draft; ///< Where it is fetched to.
     const char *baseline; ///< That it is to replace. NULL for a file of the output folder.
-} job_file;
-
-typedef struct {
-    LIST(job_file) files;
-    text_list removed;
-} listing;
-
-static const json_field file_fields[] = {
-    JSON_FIELD(job_file, path, &json_text), JSON_FIELD(job_file, size, &json_large_count), {0}};
-static const json_type file_json = JSON_RECORD_OF(job_file, file_fields);
-static const json_field listing_fields[] = {
-    JSON_FIELD(listing, files, JSON_LIST_OF(&file_json)), JSON_OPTIONAL(listing, removed, &json_texts), {0}};
+} download;
 
 typedef struct {
     const char *root, *file;
@@ -35,7 +23,7 @@ typedef struct {
     workspace *place;
     const remote_def *def;
     remote_inputs *inputs;
-    listing listed;
+    LIST(download) downloads;
     LIST(baseline_path) dead;
     text_list published; ///< All of the output folder but its record.
     bool has_record;
@@ -44,27 +32,29 @@ typedef struct {
 /// `file` is NULL unless the name is that of a baseline.
 static baseline_path find_baseline(const fetcher *self, const char *name) {
     list_each (root, &self->inputs->baseline_roots) {
-        const char *file = remote_tree_below(&self->inputs->tree, *root, name);
-        if (file && remote_is_baseline(file)) return (baseline_path){*root, file};
+        const char *file = remote_tree_below(&self->inputs->tree, root, name);
+        if (file && remote_is_baseline(file)) return (baseline_path){root->path, file};
     }
     return (baseline_path){0};
 }
 
-static bool place_file(fetcher *self, job_file *file, rbl_error *error) {
+static bool place_file(fetcher *self, const job_file *file, rbl_error *error) {
     const suite_def *suite = self->def->suite;
     baseline_path baseline = suite && suite->update ? find_baseline(self, file->path) : (baseline_path){0};
-    const char *output = remote_tree_below(&self->inputs->tree, self->place->folder, file->path);
+    const char *output = remote_tree_below(&self->inputs->tree, &self->inputs->out, file->path);
+    download planned = {.file = *file};
     if (baseline.file) {
-        file->baseline = path_join(self->memory, baseline.root, baseline.file);
-        file->in_draft = pool_format(self->memory, ".baseline-%td", file - self->listed.files.items);
+        planned.baseline = path_join(self->memory, baseline.root, baseline.file);
+        planned.in_draft = pool_format(self->memory, ".baseline-%zu", self->downloads.count);
     } else if (output) {
-        file->in_draft = output;
+        planned.in_draft = output;
         if (strcmp(output, self->place->record_file) == 0)
             self->has_record = true;
         else
             list_add(self->memory, &self->published, output);
     }
-    return file->in_draft ||
+    list_add(self->memory, &self->downloads, planned);
+    return planned.in_draft ||
            rbl_fail(error, RBL_FAULT,
                     "the server sent '%.300s', which is not a plain path within %s; nothing was fetched",
                     file->path, self->place->folder);
@@ -72,10 +62,7 @@ static bool place_file(fetcher *self, job_file *file, rbl_error *error) {
 
 /// Only what was sent may be removed. Like the local command, it leaves what lies behind a link.
 static bool place_removal(fetcher *self, const char *name, rbl_error *error) {
-    const remote_tree *tree = &self->inputs->tree;
-    bool was_sent = false;
-    list_each (file, &tree->files) was_sent |= strcmp(remote_tree_name(tree, file->place), name) == 0;
-    if (!was_sent || !self->def->suite || !self->def->suite->prune)
+    if (!remote_tree_has(&self->inputs->tree, name) || !self->def->suite || !self->def->suite->prune)
         return rbl_fail(error, RBL_FAULT,
                         "the server removed '%.300s', which it was not asked to; nothing was fetched", name);
     baseline_path baseline = find_baseline(self, name);
@@ -94,14 +81,14 @@ static const char *as_url_path(pool *memory, const char *path) {
 
 static bool download_all(const fetcher *self, const char *address, rbl_error *error) {
     const observer *watcher = self->place->observer;
-    size_t count = self->listed.files.count;
+    size_t count = self->downloads.count;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        const job_file *file = &self->listed.files.items[i];
+        const download *next = &self->downloads.items[i];
         watcher->progress("fetching", (double)i / (double)count);
         ok = remote_api_download(self->api,
-                                 path_join(self->memory, address, as_url_path(self->memory, file->path)),
-                                 file->size, workspace_draft_path(self->place, file->in_draft), error);
+                                 path_join(self->memory, address, as_url_path(self->memory, next->file.path)),
+                                 next->file.size, workspace_draft_path(self->place, next->in_draft), error);
     }
     watcher->progress(NULL, 1);
     return ok;
@@ -109,7 +96,7 @@ static bool download_all(const fetcher *self, const char *address, rbl_error *er
 
 static bool change_baselines(const fetcher *self, rbl_error *error) {
     if (workspace_interrupted(self->place)) return rbl_fail(error, RBL_FAULT, "interrupted");
-    list_each (file, &self->listed.files)
+    list_each (file, &self->downloads)
         if (file->baseline &&
             !file_copy(workspace_draft_path(self->place, file->in_draft), file->baseline, error))
             return false;
@@ -133,10 +120,12 @@ bool remote_fetch(const remote_api *api, workspace *place, const remote_def *def
                   uint64_t job, rbl_error *error) {
     fetcher self = {.memory = place->memory, .api = api, .place = place, .def = def, .inputs = inputs};
     const char *address = pool_format(self.memory, "/v1/jobs/%" PRIu64 "/files", job);
-    if (!remote_api_ask(api, self.memory, address, NULL, listing_fields, &self.listed, error)) return false;
-    list_each (file, &self.listed.files)
+    job_listing listed = {0};
+    if (!remote_api_ask(api, self.memory, address, NULL, job_listing_format.fields, &listed, error))
+        return false;
+    list_each (file, &listed.files)
         if (!place_file(&self, file, error)) return false;
-    list_each (name, &self.listed.removed)
+    list_each (name, &listed.removed)
         if (!place_removal(&self, *name, error)) return false;
     if (!download_all(&self, address, error) || !change_baselines(&self, error)) return false;
     return !self.has_record || (seal_suite(&self, error) && workspace_move_in(place, &self.published, error));

@@ -1,7 +1,7 @@
 /// Finds the files that a job needs, without running it.
 ///
-/// Loading a scene shows what it reads while it builds, whatever computes the names. What it reads later is
-/// found by the strings in its source.
+/// Loading a scene shows what it reads while it builds, whatever computes the names. A file that it opens
+/// only in mid-run must be named with --upload, and the server says so if it was not.
 #pragma once
 
 #include "bench/service/remote.h"
@@ -9,7 +9,8 @@
 
 typedef struct {
     remote_tree tree;
-    text_list baseline_roots; ///< Folders in which `test` may write and remove baselines.
+    tree_path out;
+    tree_paths baseline_roots; ///< Folders in which `test` may write and remove baselines.
 } remote_inputs;
 
 /// A mistake in a scene is no error: the server will say the same of it.

@@ -105,7 +105,7 @@ const char *remote_http_url(const remote_http *self) { return self->url; }
 
 typedef struct {
     remote_http *http;
-    const http_request *request;
+    const remote_request *request;
     FILE *body;
     uint64_t received;
     bool is_too_long;
@@ -128,9 +128,22 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context) {
 
 #define set(option, value) lib.curl_easy_setopt(self->http->transfer, CURLOPT_##option, value)
 
+/// NULL if it is unset or empty.
+static const char *variable(const char *name) { return text_is_set(getenv(name)) ? getenv(name) : NULL; }
+
+/// libcurl reads none of these variables by itself. Their precedence is that of the curl command. They
+/// hold for an HTTPS proxy too.
+static void choose_authorities(exchange *self) {
+    const char *bundle = variable("CURL_CA_BUNDLE");
+    const char *file = bundle ? bundle : variable("SSL_CERT_FILE");
+    const char *folder = bundle ? NULL : variable("SSL_CERT_DIR");
+    if (file) set(CAINFO, file), set(PROXY_CAINFO, file);
+    if (folder) set(CAPATH, folder), set(PROXY_CAPATH, folder);
+}
+
 /// Redirections are not followed, so the token goes to no other address.
 static void describe(exchange *self, pool *memory) {
-    const http_request *request = self->request;
+    const remote_request *request = self->request;
     lib.curl_easy_reset(self->http->transfer);
     set(URL, pool_format(memory, "%s%s", self->http->url, request->path));
     set(HTTPHEADER, self->http->headers);
@@ -142,6 +155,7 @@ static void describe(exchange *self, pool *memory) {
     set(CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
     set(LOW_SPEED_LIMIT, 1L);
     set(LOW_SPEED_TIME, (long)SILENCE_S);
+    choose_authorities(self);
     if (self->http->is_local) set(PROXY, "");
     if (!request->place) set(TIMEOUT, (long)PARTING_S);
     if (!request->body) return;
@@ -171,7 +185,7 @@ static CURLcode perform(const exchange *self) {
     }
 }
 
-bool remote_http_ask(remote_http *self, pool *memory, const http_request *request, http_reply *reply,
+bool remote_http_ask(remote_http *self, pool *memory, const remote_request *request, remote_reply *reply,
                      rbl_error *error) {
     char *body = NULL;
     size_t size;
@@ -184,10 +198,15 @@ bool remote_http_ask(remote_http *self, pool *memory, const http_request *reques
     lib.curl_multi_remove_handle(self->transfers, self->transfer);
     lib.curl_easy_reset(self->transfer); // It points into `current`.
     fclose(current.body);
-    *reply = (http_reply){status, pool_copy(memory, body ? body : "")};
+    *reply = (remote_reply){status, pool_copy(memory, body ? body : "")};
     free(body);
     if (current.is_too_long)
         return rbl_fail(error, RBL_FAULT, "%s sent more than it should for %s", self->url, request->path);
-    return result == CURLE_OK || rbl_fail(error, RBL_FAULT, "%s does not answer: %s", self->url,
-                                          *current.cause ? current.cause : lib.curl_easy_strerror(result));
+    const char *cause = *current.cause ? current.cause : lib.curl_easy_strerror(result);
+    if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE)
+        return rbl_fail(error, RBL_FAULT,
+                        "cannot trust %s: %s (CURL_CA_BUNDLE, SSL_CERT_FILE or SSL_CERT_DIR names the "
+                        "authorities to trust)",
+                        self->url, cause);
+    return result == CURLE_OK || rbl_fail(error, RBL_FAULT, "%s does not answer: %s", self->url, cause);
 }

@@ -17,17 +17,17 @@ const char *remote_http_url(const remote_http *self);
 typedef struct {
     const char *path;    ///< From "/", with its query.
     const char *body;    ///< JSON, or empty, for a POST. NULL for a GET.
-    FILE *sink;          ///< Takes the body of a reply with status 200, in place of `http_reply.body`.
+    FILE *sink;          ///< Takes the body of a reply with status 200, in place of `remote_reply.body`.
     uint64_t most_bytes; ///< For the sink.
     /// A signal that waits there ends the request. Without it, the request has only a few seconds.
     const workspace *place;
-} http_request;
+} remote_request;
 
 typedef struct {
     long status;
     const char *body;
-} http_reply;
+} remote_reply;
 
 /// Fails if no whole reply came.
-bool remote_http_ask(remote_http *self, pool *memory, const http_request *request, http_reply *reply,
+bool remote_http_ask(remote_http *self, pool *memory, const remote_request *request, remote_reply *reply,
                      rbl_error *error);

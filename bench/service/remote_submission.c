@@ -45,7 +45,7 @@ static void describe_source(pool *memory, const remote_options *given, job_reque
 }
 
 static int compare_sizes(const void *first, const void *second) {
-    const tree_file *a = first, *b = second;
+    const tree_path *a = first, *b = second;
     return (a->size < b->size) - (a->size > b->size);
 }
 
@@ -58,7 +58,7 @@ static bool check_limits(pool *memory, const remote_tree *tree, service_limits l
     list_each (file, &tree->files) mb += (double)file->size * 4 / 3 / MIB;
     if (mb <= limits.request_mb) return true;
 
-    tree_file *sorted =
+    tree_path *sorted =
         memcpy(pool_take(memory, count * sizeof *sorted), tree->files.items, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, compare_sizes);
     text_list largest = {0};
@@ -92,8 +92,8 @@ static bool add_file(pool *memory, const char *path, const char *name, submissio
 static bool add_tree(pool *memory, const remote_tree *tree, submission *job, rbl_error *error) {
     job->request.directory = remote_tree_name(tree, tree->here);
     list_each (folder, &tree->folders)
-        if (*remote_tree_name(tree, *folder))
-            list_add(memory, &job->folders, remote_tree_name(tree, *folder));
+        if (*remote_tree_name(tree, folder->place))
+            list_add(memory, &job->folders, remote_tree_name(tree, folder->place));
     list_each (file, &tree->files)
         if (!add_file(memory, file->path, remote_tree_name(tree, file->place), job, error)) return false;
     return true;

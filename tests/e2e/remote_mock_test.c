@@ -19,7 +19,7 @@
     "{\"request_mb\":1,\"files\":9,\"queue\":1,\"job_seconds\":1,\"job_memory_mb\":1,\"job_disk_mb\":1," \
     "\"kept_jobs\":1,\"kept_mb\":1}"
 #define FILE_OF(size, path) "{\"size\":" #size ",\"path\":\"" path "\"}"
-#define FILES(list) "{\"files\":[" FILE_OF(4, "o/suite.json") "," list "]}"
+#define FILES(list) "{\"files\":[" FILE_OF(4, "o/suite.json") "," list "],\"removed\":[]}"
 
 typedef struct {
     const char *files;     ///< The listing. Every file holds four bytes.
@@ -113,17 +113,37 @@ static void a_lost_reply_is_asked_for_with_the_same_key_and_only_colours_reach_t
     assert_string_equal(shell("grep -c '\"key\"' submitted; sort -u submitted | wc -l").out, "3\n1\n");
 }
 
-static void only_the_files_that_a_scene_names_are_sent(void **state) {
+/// The paths that `rubble test a.lua` submits, sorted.
+static const char *sent_with(const char *options) {
+    assert_int_equal(test_against((mock){.files = "{\"files\":[],\"removed\":[]}"}, options).status, 0);
+    return shell("grep -o '\"path\":\"[^\"]*' submitted | cut -c9- | LC_ALL=C sort | xargs; rm submitted")
+        .out;
+}
+
+static void only_what_a_scene_opens_or_upload_names_is_sent(void **state) {
     (void)state;
-    write_text("a.lua", "scene {} -- not 'comment.vox'\n--[==[ ]]\n require 'unused' ]==]\n"
-                        "print('it\\'s -- unused') at(1, function() require ( [[late]] ) end)");
-    write_text("lib/late.lua", "voxels { file = \"late.vox\" } print('.env')");
-    shell_expect(0, "mkdir -p baselines/a/high baselines/b/high\n"
-                    "touch comment.vox late.vox lib/late.vox lib/.env lib/unused.lua baselines/b/high/x.png\n"
-                    "touch baselines/a/high/x.png baselines/a/high/notes.txt");
-    assert_int_equal(test_against((mock){.files = "{\"files\":[]}"}, "--include lib").status, 0);
-    assert_string_equal(shell("grep -o '\"path\":\"[^\"]*' submitted | cut -c9- | sort | xargs").out,
-                        "a.lua baselines/a/high/x.png lib/late.lua lib/late.vox\n");
+    write_text("a.lua",
+               "scene {} print('notes.txt', 'comment.vox') local names = { 'lib/unused.lua' }\n"
+               "if false then require 'unused' end at(1, function() require 'late' end) require 'used'");
+    write_text("lib/used.lua", "print('secret.json')");
+    shell_expect(
+        0, "mkdir -p baselines/a/high baselines/b/high\n"
+           "touch notes.txt comment.vox lib/secret.json lib/late.lua lib/unused.lua baselines/b/high/x.png\n"
+           "touch baselines/a/high/x.png baselines/a/high/notes.txt");
+    assert_string_equal(sent_with("--include lib"), "a.lua baselines/a/high/x.png lib/used.lua\n");
+    assert_string_equal(
+        sent_with("--include lib --upload notes.txt --upload ./notes.txt --upload lib/used.lua"),
+        "a.lua baselines/a/high/x.png lib/used.lua notes.txt\n");
+}
+
+static void the_params_and_presets_of_the_run_choose_the_files(void **state) {
+    (void)state;
+    write_text("a.lua",
+               "scene { presets = {'off', 'low'} } require(settings().name) require(param('level', 'one'))");
+    shell_expect(0, "touch off.lua low.lua medium.lua high.lua ultra.lua one.lua two.lua");
+    assert_string_equal(sent_with(""), "a.lua high.lua low.lua off.lua one.lua\n");
+    assert_string_equal(sent_with("--preset medium,ultra --param level=two"),
+                        "a.lua high.lua medium.lua two.lua ultra.lua\n");
 }
 
 static void nothing_is_sent_if_this_machine_cannot_read_a_models_references(void **state) {
@@ -141,7 +161,8 @@ static void nothing_is_sent_if_this_machine_cannot_read_a_models_references(void
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(only_the_files_that_a_scene_names_are_sent),
+        scratch_test(only_what_a_scene_opens_or_upload_names_is_sent),
+        scratch_test(the_params_and_presets_of_the_run_choose_the_files),
         scratch_test(nothing_is_sent_if_this_machine_cannot_read_a_models_references),
         scratch_test(a_wrong_name_or_size_changes_no_file),
         scratch_test(a_lost_reply_is_asked_for_with_the_same_key_and_only_colours_reach_the_terminal),

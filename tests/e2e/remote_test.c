@@ -1,9 +1,11 @@
 /// --server, against a real server and beside the same command run here.
 #include "tests/e2e/support.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 #include "tests/e2e/scenes.h"
+#include "tests/support/loopback.h"
 
 #define TOKEN "0123456789abcdef-secret"
 #define WAIT_FOR(condition) "for i in $(seq 6000); do " condition " && break; sleep 0.01; done\n"
@@ -73,19 +75,84 @@ static void all_that_a_scene_reads_is_sent(void **state) {
            "mv models/rug.png rug.png && ln -s ../rug.png models/rug.png");
     write_text("here/lib/parts/rug.lua",
                "return function(name) model { file = '../../models/' .. name .. '.obj' } end");
-    write_text("here/lib/late.lua", "model { file = [[../models/vase.obj]], position = {9, 0, 0} }\n"
+    write_text("here/lib/more.lua", "model { file = [[../models/vase.obj]], position = {9, 0, 0} }\n"
                                     "sprite { file = \"../sprites/forge/sprite.json\" }");
-    write_text("here/lib/computed.lua", "");
-    write_text("here/game/a.lua", "scene { duration = 0.05 }\n"
-                                  "require('parts.' .. 'rug')('rug')\n"
-                                  "at(0.02, function() require 'late' end)");
+    write_text("here/game/a.lua",
+               "scene { duration = 0.05 } require('parts.' .. 'rug')('rug') require 'more'");
     compare(0, "game", "run a.lua --include ../lib --size 48x32");
+}
 
-    write_text("there/game/b.lua",
-               "scene { duration = 0.05 } at(0.02, function() require('com' .. 'puted') end)");
-    const char *command = "cd there/game && rubble run b.lua --no-render --include ../lib --server $URL %s";
-    assert_contains(shell_expect(2, command, "").err, "no module 'computed'");
-    shell_expect(0, command, "--upload ../lib");
+static void a_file_that_is_opened_in_mid_run_is_asked_for_by_name(void **state) {
+    (void)state;
+    start_server("");
+    shell_expect(0, "cp -r \"$PROJECT/scenes/models\" . && touch late.lua");
+    write_text("a.lua",
+               "scene { duration = 0.05 }\n"
+               "at(0.02, function() pcall(require, 'late') pcall(model, { file = 'models/rug.obj' }) end)");
+    const char *run = "rubble run a.lua --size 48x32 %s";
+    const char *said = shell_expect(2, run, "--server $URL").err;
+    assert_contains(said, "a.lua:2: ");
+    assert_contains(said, "tried late.lua; a file that the scene opens only in mid-run");
+    assert_contains(said, "--upload");
+    said = shell_expect(2, run, "--server $URL --upload late.lua").err;
+    assert_contains(said, "there is no models/rug.obj; ");
+    assert_contains(said, "--upload");
+
+    shell_expect(0, run, "--server $URL --upload late.lua --upload models/rug.obj --out there");
+    shell_expect(0, run, "--out here");
+    shell_expect(0, "cmp here/final.png there/final.png"); // The rug has its texture.
+}
+
+/// Gives a loopback port with TLS that leads to the server, as a proxy would.
+static const char TLS_PROXY[] =
+    "import asyncio, ssl, sys\n"
+    "async def copy(source, sink):\n"
+    "    while data := await source.read(65536): sink.write(data)\n"
+    "    sink.close()\n"
+    "async def relay(from_client, to_client):\n"
+    "    from_server, to_server = await asyncio.open_connection('127.0.0.1', int(sys.argv[1]))\n"
+    "    await asyncio.gather(copy(from_client, to_server), copy(from_server, to_client))\n"
+    "async def main():\n"
+    "    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)\n"
+    "    tls.load_cert_chain('own.pem', 'own.key')\n"
+    "    proxy = await asyncio.start_server(relay, '127.0.0.1', 0, ssl=tls)\n"
+    "    print('Listening on http://127.0.0.1:%d' % proxy.sockets[0].getsockname()[1], flush=True)\n"
+    "    await proxy.serve_forever()\n"
+    "asyncio.run(main())\n";
+
+static void https_trusts_the_authorities_that_the_usual_variables_name(void **state) {
+    (void)state;
+    start_server("");
+    write_text("a.lua", "scene { duration = 0.05 }");
+    write_text("proxy.py", TLS_PROXY);
+    shell_expect(
+        0, "for name in own other; do openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
+           "-nodes -subj /CN=$name -addext subjectAltName=IP:127.0.0.1 -keyout $name.key -out $name.pem && "
+           "mkdir $name && cp $name.pem $name && openssl rehash $name || exit; done");
+    loopback_server proxy = loopback_start("exec python3 proxy.py ${URL##*:} 2>proxy.log");
+    assert_true(proxy.pid);
+    const struct {
+        const char *variables;
+        int status;
+    } cases[] = {
+        {"", 3},
+        {"CURL_CA_BUNDLE=own.pem", 0},
+        {"SSL_CERT_FILE=own.pem", 0},
+        {"SSL_CERT_DIR=own", 0},
+        {"SSL_CERT_FILE=other.pem SSL_CERT_DIR=own", 0},
+        {"SSL_CERT_FILE=own.pem SSL_CERT_DIR=other", 0},
+        {"CURL_CA_BUNDLE= SSL_CERT_FILE=own.pem", 0},
+        {"CURL_CA_BUNDLE=other.pem SSL_CERT_FILE=own.pem SSL_CERT_DIR=own", 3},
+        {"CURL_CA_BUNDLE=none.pem", 3},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        shell_result run = shell_expect(cases[i].status,
+                                        "unset CURL_CA_BUNDLE SSL_CERT_FILE SSL_CERT_DIR\n"
+                                        "%s rubble run a.lua --no-render --server https://127.0.0.1:%u",
+                                        cases[i].variables, proxy.port);
+        if (cases[i].status) assert_contains(run.err, "cannot trust https://127.0.0.1");
+    }
+    loopback_stop(&proxy, SIGKILL);
 }
 
 static void absolute_paths_work_on_the_command_line_but_not_in_a_scene(void **state) {
@@ -216,6 +283,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         server_test(a_run_is_the_same_as_here_however_it_ends),
         server_test(all_that_a_scene_reads_is_sent),
+        server_test(a_file_that_is_opened_in_mid_run_is_asked_for_by_name),
+        server_test(https_trusts_the_authorities_that_the_usual_variables_name),
         server_test(absolute_paths_work_on_the_command_line_but_not_in_a_scene),
         server_test(a_suite_checks_updates_and_prunes_the_baselines_here),
         server_test(a_benchmark_brings_its_logs_and_is_filed_under_the_commit),
