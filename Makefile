@@ -26,7 +26,7 @@ LUA ?= $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,\
     $(shell pkg-config --exists '$(name) >= 5.4' '$(name) < 5.5' && echo $(name))) lua5.4)
 LIBRARIES := $(LUA) libpng libdeflate libcjson
 LINKED := $(filter-out -lm -lz,$(shell pkg-config --silence-errors --libs libpng libdeflate libcjson)) -lcsv
-LOADED := -lassimp -ljpeg -lcurl -lmicrohttpd -lsqlite3
+LOADED := -lassimp -ljpeg -lcurl -lmicrohttpd -lgnutls -lsqlite3
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 # Fused multiply-adds round differently, and would make results depend on the compiler and the processor.
 LANGUAGE = -std=c17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -iquote . -Icore/include \

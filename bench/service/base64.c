@@ -1,29 +1,37 @@
 #include "bench/service/base64.h"
 
-#include <resolv.h>
+#include <gnutls/gnutls.h>
 #include <string.h>
 
 #include "render-headless/loader/library.h"
 
-static struct { LIBRARY_POINTER(b64_ntop) LIBRARY_POINTER(b64_pton) } lib;
+#define GNUTLS_SYMBOLS(X) X(gnutls_base64_encode2) X(gnutls_base64_decode2) X(gnutls_free)
+#define SYMBOL(name) LIBRARY_SYMBOL(lib, name)
+
+static struct { GNUTLS_SYMBOLS(LIBRARY_POINTER) } lib;
 
 bool base64_load(rbl_error *error) {
-    static const library_symbol symbols[] = {LIBRARY_SYMBOL(lib, b64_ntop) LIBRARY_SYMBOL(lib, b64_pton){0}};
-    static const optional_library resolver = {.name = "libresolv", .packages = "libc6", {"libresolv.so.2"}};
-    return library_load(&resolver, symbols, error);
+    static const library_symbol symbols[] = {GNUTLS_SYMBOLS(SYMBOL){0}};
+    return library_load(&library_gnutls, symbols, error);
+}
+
+/// Moves what GnuTLS allocated into the pool, with a NUL after it.
+static char *keep(pool *memory, gnutls_datum_t result) {
+    char *copy = memcpy(pool_take(memory, (size_t)result.size + 1), result.data, result.size);
+    (*lib.gnutls_free)(result.data);
+    return copy;
 }
 
 char *base64_encode(pool *memory, const void *bytes, size_t size) {
-    size_t room = (size + 2) / 3 * 4 + 1;
-    char *text = pool_take(memory, room);
-    lib.b64_ntop(bytes, size, text, room);
-    return text;
+    gnutls_datum_t given = {(unsigned char *)bytes, (unsigned)size}, text;
+    return lib.gnutls_base64_encode2(&given, &text) < 0 ? NULL : keep(memory, text);
 }
 
 char *base64_decode(pool *memory, const char *text, size_t *size) {
-    size_t room = strlen(text) + 1;
-    unsigned char *bytes = pool_take(memory, room);
-    int decoded = lib.b64_pton(text, bytes, room);
-    *size = decoded < 0 ? 0 : (size_t)decoded;
-    return decoded < 0 ? NULL : (char *)bytes;
+    // GnuTLS would take a dash for the end of a PEM block, and so cut the URL-safe alphabet short in silence.
+    if (strchr(text, '-')) return NULL;
+    gnutls_datum_t given = {(unsigned char *)text, (unsigned)strlen(text)}, bytes;
+    if (lib.gnutls_base64_decode2(&given, &bytes) < 0) return NULL;
+    *size = bytes.size;
+    return keep(memory, bytes);
 }

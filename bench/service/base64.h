@@ -1,4 +1,4 @@
-/// Base64, by the C library's libresolv.
+/// Base64, by GnuTLS, which libmicrohttpd is built on.
 #pragma once
 
 #include "reports/pool.h"
@@ -7,6 +7,7 @@
 /// Once, before the others.
 bool base64_load(rbl_error *error);
 
+/// NULL if there is no memory for it.
 char *base64_encode(pool *memory, const void *bytes, size_t size);
 
 /// NULL if the text is not base64. White space is passed over.

@@ -82,11 +82,10 @@ static bool add_file(pool *memory, const char *path, const char *name, submissio
     pool scratch = {0};
     file_content content = {0};
     bool ok = check_utf8(&scratch, name, error) && file_read(&scratch, path, &content, error);
-    if (ok)
-        list_add(memory, &job->files,
-                 (submitted_file){name, .base64 = base64_encode(memory, content.bytes, content.size)});
+    const char *base64 = ok ? base64_encode(memory, content.bytes, content.size) : NULL;
+    list_add(memory, &job->files, (submitted_file){name, .base64 = base64});
     pool_free(&scratch);
-    return ok;
+    return ok && (base64 || rbl_fail(error, RBL_FAULT, "out of memory for %s", path));
 }
 
 static bool add_tree(pool *memory, const remote_tree *tree, submission *job, rbl_error *error) {

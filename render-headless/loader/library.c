@@ -7,7 +7,8 @@
 // The build writes these, from the libraries that belong to the headers it compiles with. A library with
 // another soname may lay its structs out differently, so it is never tried.
 extern const char assimp_soname[], assimp_package[], jpeg_soname[], jpeg_package[], curl_soname[],
-    curl_package[], microhttpd_soname[], microhttpd_package[], sqlite3_soname[], sqlite3_package[];
+    curl_package[], microhttpd_soname[], microhttpd_package[], gnutls_soname[], gnutls_package[],
+    sqlite3_soname[], sqlite3_package[];
 
 // We call the back ends only through interfaces that are the same in all their versions.
 const optional_library library_osmesa = {
@@ -24,12 +25,14 @@ const optional_library library_curl = {
     "libcurl", NEEDED_FOR_SERVICE, "--server", curl_package, {curl_soname, "libcurl-gnutls.so.4"}};
 const optional_library library_microhttpd = {
     "libmicrohttpd", NEEDED_FOR_SERVICE, "serve", microhttpd_package, {microhttpd_soname}};
+const optional_library library_gnutls = {
+    "GnuTLS", NEEDED_FOR_SERVICE, "serve, --server", gnutls_package, {gnutls_soname}};
 const optional_library library_sqlite = {
     "SQLite", NEEDED_FOR_SERVICE, "serve", sqlite3_package, {sqlite3_soname}};
 
-const optional_library *const optional_libraries[] = {&library_osmesa, &library_egl,  &library_assimp,
-                                                      &library_jpeg,   &library_curl, &library_microhttpd,
-                                                      &library_sqlite, NULL};
+const optional_library *const optional_libraries[] = {&library_osmesa, &library_egl,    &library_assimp,
+                                                      &library_jpeg,   &library_curl,   &library_microhttpd,
+                                                      &library_gnutls, &library_sqlite, NULL};
 
 /// Opens the first of its files that loads. If none does, `damage` is set by any that is there.
 static void *open_first(const optional_library *library, rbl_error *damage) {

@@ -17,7 +17,7 @@ typedef struct {
 } optional_library;
 
 extern const optional_library library_osmesa, library_egl, library_assimp, library_jpeg, library_curl,
-    library_microhttpd, library_sqlite;
+    library_microhttpd, library_gnutls, library_sqlite;
 
 /// All of those, with the GL back ends first, in the order in which they are tried. Ends with NULL.
 extern const optional_library *const optional_libraries[];
