@@ -245,10 +245,8 @@ static bool describe_builds(bench *self, rbl_error *error) {
         setting.height = options->size[1] ? options->size[1] : DEFAULT_HEIGHT;
     }
     self->settings[NEW_SIDE] = self->settings[OLD_SIDE] = setting;
-    const char *scratch_file = workspace_draft_path(&self->place, ".version");
     return !def->against ||
-           timed_run_identify(self->memory, def->against, scratch_file, &self->settings[OLD_SIDE].build,
-                              error) ||
+           timed_run_identify(self->memory, def->against, &self->settings[OLD_SIDE].build, error) ||
            rbl_fail(error, error->status, "--against: %s", error->message);
 }
 

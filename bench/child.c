@@ -7,12 +7,12 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "bench/clock.h"
 #include "lua/confinement.h"
+#include "render-headless/loader/subprocess.h"
 #include "reports/files.h"
 
 enum {
@@ -81,17 +81,13 @@ static void clean_up_as_orphan(int signal_number) {
     _exit(EXIT_NO_ANSWER);
 }
 
-static _Noreturn void be_child(const supervisor *self, const slot *own, pid_t parent) {
+static _Noreturn void be_child(const supervisor *self, const slot *own) {
     own_progress = own->progress;
     own_draft = self->place->draft;
     signal(ORPHAN_SIGNAL, clean_up_as_orphan);
     signal(SIGPIPE, SIG_IGN); // A reader that has seen enough of what the scene prints does not end it.
     // The service clears a job's folder itself, so its orphans need not be in a state to handle a signal.
-    prctl(PR_SET_PDEATHSIG, getenv(CONFINEMENT_VARIABLE) ? SIGKILL : ORPHAN_SIGNAL);
-    if (getppid() != parent) clean_up_as_orphan(ORPHAN_SIGNAL);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    if (!getenv(CONFINEMENT_VARIABLE)) prctl(PR_SET_PDEATHSIG, ORPHAN_SIGNAL);
 
     const child_batch *batch = self->batch;
     pool *memory = self->place->memory;
@@ -109,9 +105,9 @@ static bool start_job(supervisor *self, slot *free_slot, rbl_error *error) {
                         .answer_path = free_slot->answer_path,
                         .started_s = clock_seconds()};
     fflush(NULL);
-    pid_t parent = getpid(), pid = fork();
-    if (pid < 0) return rbl_fail(error, RBL_FAULT, "cannot start a process: %s", strerror(errno));
-    if (pid == 0) be_child(self, free_slot, parent);
+    pid_t pid = subprocess_fork(error);
+    if (pid < 0) return false;
+    if (pid == 0) be_child(self, free_slot);
     free_slot->pid = pid;
     self->started++;
     return true;
@@ -231,7 +227,6 @@ static bool supervise(supervisor *self, rbl_error *error) {
     sigset_t child_ended, before;
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
-    signal(SIGCHLD, SIG_DFL); // If it was inherited as ignored, there would be nothing to wait for.
     sigprocmask(SIG_BLOCK, &child_ended, &before);
 
     bool ok;
@@ -239,7 +234,7 @@ static bool supervise(supervisor *self, rbl_error *error) {
         sigtimedwait(&child_ended, NULL, &(struct timespec){.tv_nsec = WATCH_INTERVAL_NS});
 
     list_each (child, &self->slots)
-        if (child->pid && kill(child->pid, SIGKILL) == 0) waitpid(child->pid, NULL, 0);
+        if (child->pid && kill(child->pid, SIGKILL) == 0) subprocess_wait(child->pid);
     sigprocmask(SIG_SETMASK, &before, NULL);
     self->place->observer->progress(NULL, 1);
     return ok;

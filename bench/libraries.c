@@ -1,21 +1,21 @@
 #include "bench/libraries.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "render-headless/loader/subprocess.h"
 #include "render-headless/renderer.h"
 
 enum { PROBE_LIMIT_S = 60, PROBE_PIXELS = 16 };
 
 /// What a child finds, in memory that it shares with its parent.
 typedef struct {
-    char path[PATH_MAX], version[RBL_MESSAGE_SIZE], problem[RBL_MESSAGE_SIZE];
+    char path[PATH_MAX], version[RBL_MESSAGE_SIZE];
+    rbl_error problem;
 } findings;
 
 static void try_drawing(const optional_library *library, findings *found) {
@@ -23,7 +23,7 @@ static void try_drawing(const optional_library *library, findings *found) {
     rbl_error error;
     renderer *painter = renderer_create(&error);
     if (!painter) {
-        snprintf(found->problem, sizeof found->problem, "it gives no context for OpenGL 4.5");
+        rbl_fail(&found->problem, RBL_FAULT, "it gives no context for OpenGL 4.5");
         return;
     }
     rbl_world_def def = rbl_world_def_default();
@@ -34,15 +34,13 @@ static void try_drawing(const optional_library *library, findings *found) {
     if (world && renderer_draw(painter, world, &shot, &picture, &error))
         snprintf(found->version, sizeof found->version, "%s", renderer_version(painter));
     else
-        snprintf(found->problem, sizeof found->problem, "%s", error.message);
+        found->problem = error;
 }
 
 static _Noreturn void be_probe(const optional_library *library, findings *found) {
     alarm(PROBE_LIMIT_S);
-    rbl_error damage = {0};
-    const char *path = library_locate(library, &damage);
+    const char *path = library_locate(library, &found->problem);
     snprintf(found->path, sizeof found->path, "%s", path ? path : "");
-    snprintf(found->problem, sizeof found->problem, "%s", damage.message);
     if (path && library->need == NEEDED_FOR_PICTURES) try_drawing(library, found);
     _exit(0);
 }
@@ -53,22 +51,17 @@ static const char *keep_if_set(pool *memory, const char *text) {
 
 library_state library_probe(pool *memory, const optional_library *library) {
     findings *found = mmap(NULL, sizeof *found, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    pid_t child = found == MAP_FAILED ? -1 : fork();
+    if (found == MAP_FAILED) return (library_state){.problem = "there is no memory to try it in"};
+    pid_t child = subprocess_fork(&found->problem);
     if (child == 0) be_probe(library, found);
-    library_state state = {0};
-    if (child < 0) {
-        state.problem = pool_format(memory, "cannot start a process to try it: %s", strerror(errno));
-    } else {
-        int status = 0;
-        waitpid(child, &status, 0);
-        state = (library_state){keep_if_set(memory, found->path), keep_if_set(memory, found->version),
-                                keep_if_set(memory, found->problem)};
-        if (WIFSIGNALED(status))
-            state.problem = WTERMSIG(status) == SIGALRM
-                                ? "it hung"
-                                : pool_format(memory, "it crashed: %s", strsignal(WTERMSIG(status)));
-    }
-    if (found != MAP_FAILED) munmap(found, sizeof *found);
+    int status = child < 0 ? 0 : subprocess_wait(child);
+    library_state state = {keep_if_set(memory, found->path), keep_if_set(memory, found->version),
+                           keep_if_set(memory, found->problem.message)};
+    if (WIFSIGNALED(status))
+        state.problem = WTERMSIG(status) == SIGALRM
+                            ? "it hung"
+                            : pool_format(memory, "it crashed: %s", strsignal(WTERMSIG(status)));
+    munmap(found, sizeof *found);
     return state;
 }
 

@@ -1,54 +1,25 @@
 #include "bench/timed_run.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "bench/frame_log.h"
 #include "bench/machine.h"
 #include "render-headless/image/whole_file.h"
+#include "render-headless/loader/subprocess.h"
 #include "reports/files.h"
 
-enum { EXIT_CANNOT_RUN = 127, VERSION_TIMEOUT_S = 10 };
+enum { VERSION_TIMEOUT_S = 10 };
 
-/// Runs a program to its end, and gives the first line that it printed. A time limit of 0 is none.
-static const char *execute(pool *memory, text_list words, const char *output, unsigned timeout_s) {
-    list_add(memory, &words, NULL);
-    signal(SIGCHLD, SIG_DFL); // If it was inherited as ignored, there would be nothing to wait for.
-    pid_t parent = getpid(), pid = fork();
-    if (pid < 0) return pool_copy(memory, strerror(errno));
-    if (pid == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        alarm(timeout_s);
-        int file = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-        if (getppid() == parent && dup2(file, STDOUT_FILENO) >= 0 && dup2(file, STDERR_FILENO) >= 0)
-            execv(words.items[0], (char *const *)words.items);
-        dprintf(STDERR_FILENO, "%s\n", strerror(errno));
-        _exit(EXIT_CANNOT_RUN);
-    }
-    int status = 0;
-    waitpid(pid, &status, 0);
-    file_content printed = {0};
-    bool has_printed = file_read(memory, output, &printed, NULL) && printed.size;
-    unlink(output);
-    if (WIFSIGNALED(status)) return pool_copy(memory, strsignal(WTERMSIG(status)));
-    return has_printed ? strsep(&printed.bytes, "\n") : "it printed nothing";
-}
-
-bool timed_run_identify(pool *memory, const char *binary, const char *scratch_file, build_record *build,
-                        rbl_error *error) {
+bool timed_run_identify(pool *memory, const char *binary, build_record *build, rbl_error *error) {
     static const char name[] = "rubble ";
     if (!path_is_file(binary)) return rbl_fail(error, RBL_BAD_INPUT, "no such file: %s", binary);
-    const char *answer = execute(memory, (text_list){(const char *[]){binary, "--version"}, 2, 0},
-                                 scratch_file, VERSION_TIMEOUT_S);
+    const char *answer = pool_copy(
+        memory, subprocess_ask((const char *[]){binary, "--version", NULL}, VERSION_TIMEOUT_S, true).line);
     if (strncmp(answer, name, strlen(name)) != 0)
         return rbl_fail(error, RBL_BAD_INPUT, "%s is not a build of rubble; its --version gave: %.200s",
-                        binary, answer);
+                        binary, *answer ? answer : "nothing");
     *build = (build_record){.version = answer + strlen(name), .id = machine_hash_binary(binary)};
     return true;
 }
@@ -84,6 +55,7 @@ static text_list command_line(pool *memory, const timed_run_def *def) {
     if (options->portable) list_add(memory, &words, "--portable");
     list_add(memory, &words,
              *def->notes.file == '-' ? pool_format(memory, "./%s", def->notes.file) : def->notes.file);
+    list_add(memory, &words, NULL);
     return words;
 }
 
@@ -111,14 +83,13 @@ static bool write_log(pool *memory, const timed_run_def *def, const run_notes *n
 run_result timed_run(pool *memory, const timed_run_def *def) {
     run_notes notes = def->notes;
     notes.machine_speed = machine_speed();
-    const char *printed =
-        execute(memory, command_line(memory, def), pool_format(memory, "%s.txt", def->scratch_folder), 0);
+    subprocess_answer printed = subprocess_ask(command_line(memory, def).items, 0, true);
     run_result run = {0};
     rbl_error error;
     const char *path = path_join(memory, def->scratch_folder, RESULT_FILE);
-    bool ok = path_is_file(path)
-                  ? json_read(memory, path, &result_format, &run, &error)
-                  : rbl_fail(&error, RBL_FAULT, "%s: a timed run gave no result: %s", notes.file, printed);
+    bool ok = path_is_file(path) ? json_read(memory, path, &result_format, &run, &error)
+                                 : rbl_fail(&error, RBL_FAULT, "%s: a timed run gave no result: %s",
+                                            notes.file, *printed.line ? printed.line : "it printed nothing");
     warm_up_trim(memory, &run);
     notes.status = run.status;
     notes.message = run.message;

@@ -20,5 +20,4 @@ typedef struct {
 run_result timed_run(pool *memory, const timed_run_def *def);
 
 /// Checks that a file is a build of Rubble, and describes it as far as it can be from outside.
-bool timed_run_identify(pool *memory, const char *binary, const char *scratch_file, build_record *build,
-                        rbl_error *error);
+bool timed_run_identify(pool *memory, const char *binary, build_record *build, rbl_error *error);

@@ -37,6 +37,7 @@ void process_prepare(void) {
     occupy_closed_streams();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ); // A message, or a bar, goes out in one piece.
     signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); // If it was inherited as ignored, there would be nothing to wait for.
 
     first_process = getpid();
     has_terminal = terminal_width(stderr) > 0;

@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -17,9 +15,10 @@
 #include "bench/service/job_progress.h"
 #include "bench/service/landlock.h"
 #include "lua/confinement.h"
+#include "render-headless/loader/subprocess.h"
 #include "reports/files.h"
 
-enum { EXIT_CANNOT_RUN = 127, READ_END = 0, WRITE_END = 1 };
+enum { READ_END = 0, WRITE_END = 1 };
 
 /// Jobs fill every core, so all but benchmarks give way to the server's answers. That works only within the
 /// server's session, since Linux may share the cores between sessions first.
@@ -32,7 +31,6 @@ typedef struct {
     int pipes[CHANNEL_COUNT][2];
     int rules; ///< Landlock's, or -1.
     int niceness;
-    pid_t server;
 } launch;
 
 static text_list environment_of(pool *memory, const job_folder *folder, const job_terminal *terminal) {
@@ -79,21 +77,16 @@ static void volunteer_for_oom_killer(void) {
 }
 
 static _Noreturn void be_job(const launch *self) {
-    sigset_t none;
-    sigemptyset(&none);
     volunteer_for_oom_killer();
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + self->niceness);
-    bool ok = setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == self->server &&
-
-              setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0 && chdir(self->directory) == 0 &&
-              (self->rules < 0 || landlock_enforce(self->rules)) &&
+    bool ok = setpgid(0, 0) == 0 && setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0 &&
+              chdir(self->directory) == 0 && (self->rules < 0 || landlock_enforce(self->rules)) &&
               dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0;
     // The server's own files hold the lowest numbers, so no end is overwritten before its turn.
     for (int channel = 0; ok && channel < CHANNEL_COUNT; channel++)
         ok = dup2(self->pipes[channel][WRITE_END], STDOUT_FILENO + channel) >= 0;
     closefrom(PROGRESS_FILENO + 1);
     signal(SIGPIPE, SIG_DFL);
-    sigprocmask(SIG_SETMASK, &none, NULL);
     if (ok) execve(OWN_BINARY, (char *const *)self->words.items, (char *const *)self->environment.items);
     _exit(EXIT_CANNOT_RUN);
 }
@@ -104,15 +97,14 @@ bool job_spawn(pool *memory, const job_folder *folder, const submission *job, bo
                    .directory = path_join(memory, folder->files, job->request.directory),
                    .pipes = {{-1, -1}, {-1, -1}, {-1, -1}},
                    .rules = with_landlock ? landlock_rules_for(memory, folder, error) : -1,
-                   .niceness = job->request.command == JOB_BENCH ? 0 : UNTIMED_NICENESS,
-                   .server = getpid()};
+                   .niceness = job->request.command == JOB_BENCH ? 0 : UNTIMED_NICENESS};
     if (with_landlock && self.rules < 0) return false;
     list_add(memory, &self.words, "rubble");
     list_add(memory, &self.words, job_command_names[job->request.command]);
     list_each (word, &job->request.arguments) list_add(memory, &self.words, *word);
     list_add(memory, &self.words, NULL);
 
-    process->pid = open_channels(&self, job->terminal.columns) ? fork() : -1;
+    process->pid = open_channels(&self, job->terminal.columns) ? subprocess_fork(NULL) : -1;
     if (process->pid == 0) be_job(&self);
     if (process->pid < 0) rbl_fail(error, RBL_FAULT, "cannot start a process: %s", strerror(errno));
     if (self.rules >= 0) close(self.rules);
@@ -128,8 +120,7 @@ bool job_spawn(pool *memory, const job_folder *folder, const submission *job, bo
 int job_reap(const job_process *process) {
     kill(process->pid, SIGKILL); // It may not have made its group yet.
     kill(-process->pid, SIGKILL);
-    int status = 0;
-    waitpid(process->pid, &status, 0);
+    int status = subprocess_wait(process->pid);
     while (waitpid(-process->pid, NULL, 0) > 0) continue; // The server adopts its orphans.
     return status;
 }

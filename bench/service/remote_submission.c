@@ -7,18 +7,17 @@
 #include <sys/random.h>
 
 #include "bench/service/base64.h"
+#include "render-headless/loader/subprocess.h"
 #include "reports/files.h"
 
-enum { MIB = 1 << 20, MOST_TEXT_BYTES = 200, LARGEST_NAMED = 3, LONGEST_ANSWER = 1024 };
+enum { MIB = 1 << 20, MOST_TEXT_BYTES = 200, LARGEST_NAMED = 3 };
 
 /// The first line of git's answer, cut to what the server takes. Empty without git, or outside a repository.
 static char *ask_git(pool *memory, const char *arguments) {
-    char line[LONGEST_ANSWER] = "";
-    FILE *answer = popen(pool_format(memory, "git %s 2>/dev/null", arguments), "re"); // NOLINT(cert-env33-c)
-    if (answer && !fgets(line, sizeof line, answer)) *line = '\0';
-    if (answer) pclose(answer);
-    line[strcspn(line, "\n")] = '\0';
-    char *text = pool_copy(memory, text_as_utf8(memory, line));
+    text_list words = text_split(memory, pool_format(memory, "/usr/bin/env git %s", arguments), ' ');
+    list_add(memory, &words, NULL);
+    subprocess_answer answer = subprocess_ask(words.items, 0, false);
+    char *text = pool_copy(memory, answer.succeeded ? text_as_utf8(memory, answer.line) : "");
     size_t length = strnlen(text, MOST_TEXT_BYTES);
     while ((text[length] & 0xc0) == 0x80) length--;
     text[length] = '\0';
@@ -38,8 +37,8 @@ static const char *find_project(pool *memory) {
 static void describe_source(pool *memory, const remote_options *given, job_request *job) {
     job->project = given->project ? given->project : find_project(memory);
     job->branch = given->branch ? given->branch : ask_git(memory, "symbolic-ref --quiet --short HEAD");
-    job->commit = given->commit ? given->commit
-                                : ask_git(memory, "describe --always --dirty --abbrev=64 --exclude='*'");
+    job->commit =
+        given->commit ? given->commit : ask_git(memory, "describe --always --dirty --abbrev=64 --exclude=*");
     job->label = given->label || given->commit ? given->label
                                                : ask_git(memory, "log -1 --no-show-signature --format=%s");
 }

@@ -10,7 +10,6 @@
 static bool serve(pool *memory, const service_def *def, listener socket, const data_folder *data,
                   rbl_error *error) {
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGCHLD, SIG_DFL); // If it was inherited as ignored, there would be nothing to wait for.
     signal_hold ending = signals_hold(); // Also in the threads that start after this.
 
     queue_def work = {data, def->limits, def->workers, def->with_landlock, def->log};

@@ -1,20 +1,18 @@
 #include "lua/import/model_file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "lua/errors.h"
 #include "lua/files.h"
 #include "lua/import/assimp.h"
 #include "lua/limits.h"
+#include "render-headless/loader/subprocess.h"
 
 /// Lets the address space grow by no more than `bytes`.
 static void limit_growth(size_t bytes) {
@@ -27,11 +25,7 @@ static void limit_growth(size_t bytes) {
 
 static _Noreturn void be_reader(const assimp *library, const char *path, bool with_numbers, size_t memory,
                                 int answer) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL); // Above all, let SIGXCPU through.
     limit_growth(memory);
     int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO), dup2(nowhere, STDERR_FILENO);
@@ -44,12 +38,10 @@ static _Noreturn void be_reader(const assimp *library, const char *path, bool wi
 static bool run_reader(lua_State *L, const char *path, bool with_numbers, int answer, rbl_error *error) {
     assimp library;
     if (!assimp_load(&library, error)) return false;
-    pid_t child = fork();
+    pid_t child = subprocess_fork(error);
+    if (child < 0) return false;
     if (child == 0) be_reader(&library, path, with_numbers, script_of(L)->def->world.max_memory, answer);
-    int status = 0;
-    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    if (child < 0)
-        return rbl_fail(error, RBL_FAULT, "cannot start a process to read it: %s", strerror(errno));
+    int status = subprocess_wait(child);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
         return rbl_fail(error, RBL_BAD_INPUT,
                         "the file is corrupt or truncated: Assimp never finished reading it");

@@ -26,7 +26,7 @@ const optional_library library_curl = {
 const optional_library library_microhttpd = {
     "libmicrohttpd", NEEDED_FOR_SERVICE, "serve", microhttpd_package, {microhttpd_soname}};
 const optional_library library_gnutls = {
-    "GnuTLS", NEEDED_FOR_SERVICE, "serve, --server", gnutls_package, {gnutls_soname}};
+    "GnuTLS", NEEDED_FOR_SERVICE, "the service", gnutls_package, {gnutls_soname}};
 const optional_library library_sqlite = {
     "SQLite", NEEDED_FOR_SERVICE, "serve", sqlite3_package, {sqlite3_soname}};
 
