@@ -61,6 +61,7 @@ static void attach_piece(rbl_physics *physics, rbl_body_id id, uint32_t index) {
     piece->next = body->first_piece;
     if (piece->next) physics->pieces.items[piece->next].previous = index;
     body->first_piece = index;
+    physics->piece_count++;
     if (body->piece_count++ == 0) body->moments = (rbl_moments){.origin = piece->local.position};
     weigh_piece(body, piece, 1);
     physics->sweeps.items[index].slot = body->slot;
@@ -70,30 +71,77 @@ static void detach_piece(rbl_physics *physics, const rbl_piece *piece) {
     rbl_body *body = &physics->bodies.items[piece->body];
     *(piece->previous ? &physics->pieces.items[piece->previous].next : &body->first_piece) = piece->next;
     if (piece->next) physics->pieces.items[piece->next].previous = piece->previous;
+    physics->piece_count--;
     body->piece_count--;
     weigh_piece(body, piece, -1);
 }
 
+static void sum_moments(const rbl_physics *physics, rbl_body *body) {
+    body->moments = (rbl_moments){.origin = physics->pieces.items[body->first_piece].local.position};
+    for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next)
+        weigh_piece(body, &physics->pieces.items[i], 1);
+    body->summed_mass = 0;
+}
+
+static void derive_mass(rbl_body *body) {
+    if (body->moments.mass > body->summed_mass) body->summed_mass = body->moments.mass;
+    body->ballast = body->mass = (float)body->moments.mass;
+    body->inertia = rbl_moments_inertia(&body->moments);
+    body->reshaped = true;
+}
+
 /// Takes up a change of pieces. The frame, and the velocity of each point of it, stay as they were.
 static void update_mass(rbl_physics *physics, rbl_body *body) {
-    if (body->moments.mass < 0.5 * body->summed_mass) {
-        // What is left could be lost in the rounding of what has gone.
-        body->moments = (rbl_moments){.origin = physics->pieces.items[body->first_piece].local.position};
-        for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next)
-            weigh_piece(body, &physics->pieces.items[i], 1);
-        body->summed_mass = 0;
-    }
-    if (body->moments.mass > body->summed_mass) body->summed_mass = body->moments.mass;
-
+    // What is left could be lost in the rounding of what has gone.
+    if (body->moments.mass < 0.5 * body->summed_mass) sum_moments(physics, body);
     rbl_vec3 center = rbl_moments_center(&body->moments);
     rbl_vec3 old_arm = rbl_rotate(body->rotation, body->local_center),
              arm = rbl_rotate(body->rotation, center);
     body->center = rbl_point_add(rbl_point_add(body->center, rbl_negate(old_arm)), arm);
     body->motion.velocity = rbl_velocity_at(body->motion, rbl_sub(arm, old_arm));
     body->local_center = center;
-    body->ballast = body->mass = (float)body->moments.mass;
-    body->inertia = rbl_moments_inertia(&body->moments);
-    body->reshaped = true;
+    derive_mass(body);
+}
+
+/// Puts a piece of a body in the tree, to have its pairs searched for in the next step.
+static void enter_piece(rbl_physics *physics, const rbl_body *body, uint32_t index) {
+    rbl_piece *piece = &physics->pieces.items[index];
+    rbl_place_piece(body, piece);
+    piece->drift = RBL_FAR;
+    physics->sweeps.items[index].box = rbl_piece_bounds(physics, piece);
+    rbl_wide_insert(&physics->tree, physics->heap, index, physics->sweeps.items[index].box);
+    rbl_roam(physics, index);
+}
+
+/// Has a piece's pairs searched for as if it were new.
+static void forget_pairs(rbl_physics *physics, uint32_t piece) {
+    rbl_drop_pairs(physics, piece);
+    physics->ranges.items[piece].searched = RBL_BOUNDS_EMPTY;
+    rbl_roam(physics, piece);
+}
+
+void rbl_forget_contacts(rbl_physics *physics) {
+    for (rbl_body_id id = 1; id < physics->bodies.count; id++)
+        if (physics->bodies.items[id].piece_count) change_body(physics, id);
+    for (uint32_t i = 1; i < physics->pieces.count; i++)
+        if (physics->pieces.items[i].body) forget_pairs(physics, i);
+}
+
+void rbl_physics_rebuild_caches(rbl_physics *physics) {
+    for (uint32_t i = physics->pieces.count - 1; i > 0; i--)
+        if (!physics->pieces.items[i].body) rbl_push(physics->heap, &physics->free_pieces, i);
+    for (rbl_body_id id = physics->bodies.count - 1; id > 0; id--) {
+        rbl_body *body = &physics->bodies.items[id];
+        rbl_push(physics->heap, body->piece_count ? &physics->changed : &physics->free_bodies, id);
+        if (!body->piece_count) continue;
+        body->changed = true;
+        sum_moments(physics, body);
+        derive_mass(body);
+        for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) {
+            physics->ranges.items[i].searched = RBL_BOUNDS_EMPTY;
+            enter_piece(physics, body, i);
+        }
+    }
 }
 
 /// Adds a body with no pieces yet, awake.
@@ -124,7 +172,6 @@ void rbl_physics_add_pieces(rbl_physics *physics, rbl_body_id body, const rbl_pi
         physics->pieces.items[ids[i]] = (rbl_piece){
             .collider = def->collider,
             .material = def->material,
-            .drift = RBL_FAR,
             .local = {rbl_pose_apply(def->pose, def->collider->mass.center), def->pose.rotation},
             .density = def->density,
             .user = def->user,
@@ -132,13 +179,7 @@ void rbl_physics_add_pieces(rbl_physics *physics, rbl_body_id body, const rbl_pi
         attach_piece(physics, body, ids[i]);
     }
     update_mass(physics, owner);
-    for (uint32_t i = 0; i < count; i++) {
-        rbl_piece *piece = &physics->pieces.items[ids[i]];
-        rbl_place_piece(owner, piece);
-        physics->sweeps.items[ids[i]].box = rbl_piece_bounds(physics, piece);
-        rbl_wide_insert(&physics->tree, physics->heap, ids[i], physics->sweeps.items[ids[i]].box);
-        rbl_roam(physics, ids[i]);
-    }
+    for (uint32_t i = 0; i < count; i++) enter_piece(physics, owner, ids[i]);
 }
 
 void rbl_physics_remove_piece(rbl_physics *physics, rbl_piece_id piece) {
@@ -180,10 +221,7 @@ rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, 
         rbl_wake_neighbours(physics, pieces[i]);
         detach_piece(physics, &physics->pieces.items[pieces[i]]);
         attach_piece(physics, id, pieces[i]);
-        // It is searched as if new, since it now has pairs with the pieces that it left.
-        rbl_drop_pairs(physics, pieces[i]);
-        physics->ranges.items[pieces[i]].searched = RBL_BOUNDS_EMPTY;
-        rbl_roam(physics, pieces[i]);
+        forget_pairs(physics, pieces[i]); // It now has pairs with the pieces that it left.
     }
     update_mass(physics, &physics->bodies.items[from]);
     update_mass(physics, &physics->bodies.items[id]);

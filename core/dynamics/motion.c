@@ -117,7 +117,9 @@ void rbl_foresee_body(rbl_physics *physics, rbl_body *body) {
 void rbl_foresee_changed(rbl_physics *physics) {
     for (uint32_t i = 0; i < physics->changed.count; i++) {
         rbl_body *body = &physics->bodies.items[physics->changed.items[i]];
-        if (body->changed) rbl_foresee_body(physics, body);
+        if (!body->changed) continue;
+        rbl_wake(physics, physics->changed.items[i]); // It is asleep only if its caches have been rebuilt.
+        rbl_foresee_body(physics, body);
     }
     physics->changed.count = 0;
 }

@@ -85,6 +85,15 @@ void rbl_physics_obstacle_removed(rbl_physics *physics, uint32_t key) {
     physics->obstacles.items[rbl_key_place(key)] = (rbl_known_obstacle){0};
 }
 
+bool rbl_physics_has_stale_obstacle(const rbl_physics *physics) {
+    const rbl_surroundings *surroundings = &physics->def.surroundings;
+    for (uint32_t place = 0; place < physics->obstacles.count; place++)
+        if (physics->obstacles.items[place].piece &&
+            !surroundings->shape(surroundings->context, rbl_place_key(place)))
+            return true;
+    return false;
+}
+
 void rbl_forget_obstacles(rbl_physics *physics) {
     if (physics->pieces.count == 1 + physics->free_pieces.count) return;
     for (uint32_t piece = 1; piece < physics->pieces.count; piece++) {

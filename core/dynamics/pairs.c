@@ -63,6 +63,7 @@ static void drop_pair(rbl_physics *physics, uint32_t index) {
     if (pair->probe != RBL_NONE) drop_probe(physics, pair);
     unlink_pair(physics, 2 * index);
     if (pair->pieces[1] != RBL_GROUND) unlink_pair(physics, 2 * index + 1);
+    pair->pieces[0] = 0;
     rbl_push(physics->heap, &physics->free_pairs, index);
 }
 
@@ -110,6 +111,25 @@ bool rbl_walk_on(rbl_walk *walk) {
     }
     walk->manifold = &physics->manifolds.items[manifold];
     return true;
+}
+
+static bool has_edge(const rbl_collider *collider, rbl_edge edge) {
+    return edge.from < collider->vertex_count && edge.spoke.to < collider->vertex_count &&
+           edge.spoke.left < collider->face_count && edge.spoke.right < collider->face_count;
+}
+
+bool rbl_has_features(const rbl_physics *physics, const rbl_manifold *manifold) {
+    const uint32_t *pieces = physics->pairs.items[manifold->pair].pieces;
+    const rbl_collider *a = physics->pieces.items[pieces[0]].collider,
+                       *b = physics->pieces.items[pieces[1]].collider;
+    const rbl_features *features = &manifold->features;
+    switch (manifold->feature_kind) {
+    case RBL_BY_NOTHING: return true;
+    case RBL_BY_FIRST_FACE: return b && features->face < a->face_count;
+    case RBL_BY_SECOND_FACE: return b && features->face < b->face_count;
+    case RBL_BY_EDGES: return b && has_edge(a, features->edges[0]) && has_edge(b, features->edges[1]);
+    default: return false;
+    }
 }
 
 float rbl_manifold_speed(const rbl_physics *physics, const rbl_manifold *manifold) {

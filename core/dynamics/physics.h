@@ -4,6 +4,7 @@
 /// or on queries. Ids count from 1, and are reused.
 #pragma once
 
+#include "core/base/archive.h"
 #include "core/base/jobs.h"
 #include "core/geometry/tree.h"
 #include "rubble/polytope.h"
@@ -40,6 +41,8 @@ typedef struct {
     rbl_obstacle (*get)(const void *context, uint32_t key);
     /// May be NULL. Is told, outside jobs, of each box that a piece is about to search.
     void (*approach)(const void *context, rbl_bounds bounds);
+    /// Needed only for loading. Takes any key at all, and returns NULL unless `get` can answer for it.
+    const rbl_polytope *(*shape)(const void *context, uint32_t key);
 } rbl_surroundings;
 
 typedef struct {
@@ -56,7 +59,9 @@ typedef struct {
 /// Its memory goes with the heap.
 rbl_physics *rbl_physics_create(rbl_heap *heap, rbl_jobs *jobs, const rbl_physics_def *def);
 
-/// Only before the first step. Bodies already added stay.
+/// May be called between any two steps, but the ground keeps its shape from the first step on. A change of
+/// gravity, of the ground's material or of `bodies_collide` wakes every body, and has its contacts found
+/// afresh.
 void rbl_physics_configure(rbl_physics *physics, const rbl_physics_def *def);
 
 void rbl_physics_step(rbl_physics *physics, float seconds);
@@ -207,3 +212,31 @@ typedef struct {
 } rbl_physics_report;
 
 rbl_physics_report rbl_physics_last_step(const rbl_physics *physics);
+
+// Saving and checking. These are the functions of an rbl_module, for the module that owns an instance.
+
+/// The shape that the collider of the piece with this `user` was made from. It is given any number at all,
+/// and returns NULL to refuse one that names no piece.
+typedef const rbl_polytope *rbl_piece_shape(const void *context, uint32_t user);
+
+/// The bodies and their pieces, with their ids. It loads into an instance that is new, and configured as the
+/// saved one was. Every piece is in a body when it returns, so the queries by id may be used from then on.
+void rbl_physics_transfer(rbl_physics *physics, rbl_archive *archive, rbl_piece_shape *shape_of,
+                          const void *context);
+
+/// All else that the next step depends on, but not the last step's report, which is left empty. Loading asks
+/// the surroundings for the `shape` of each obstacle that the solver has met, so they must be loaded first.
+void rbl_physics_transfer_caches(rbl_physics *physics, rbl_archive *archive);
+
+/// The sleepers wake at the next step, since nothing is known of what holds them up.
+void rbl_physics_rebuild_caches(rbl_physics *physics);
+
+void rbl_physics_validate(const rbl_physics *physics, rbl_audit *audit);
+
+/// With these two an owner checks that its things and the pieces name each other. The first takes any number
+/// at all, and returns RBL_NONE unless that is a piece of a body.
+uint32_t rbl_physics_user_of(const rbl_physics *physics, rbl_piece_id piece);
+uint32_t rbl_physics_piece_count(const rbl_physics *physics);
+
+/// Whether the solver still has an obstacle that the surroundings no longer have a `shape` for.
+bool rbl_physics_has_stale_obstacle(const rbl_physics *physics);

@@ -11,6 +11,11 @@ rbl_body_id rbl_physics_body_of(const rbl_physics *physics, rbl_piece_id piece) 
     return physics->pieces.items[piece].body;
 }
 
+uint32_t rbl_physics_user_of(const rbl_physics *physics, rbl_piece_id piece) {
+    bool is_of_body = piece < physics->pieces.count && physics->pieces.items[piece].body;
+    return is_of_body ? physics->pieces.items[piece].user : RBL_NONE;
+}
+
 /// Visits the pieces of a body that have moved on a step from `since` on, which 0 makes all of them.
 static void visit_pieces(const rbl_physics *physics, rbl_body_id body, uint32_t since,
                          rbl_item_visitor *visit, void *context) {
@@ -67,6 +72,8 @@ uint32_t rbl_physics_body_count(const rbl_physics *physics) {
 }
 
 uint32_t rbl_physics_awake_count(const rbl_physics *physics) { return physics->awake.count - 1; }
+
+uint32_t rbl_physics_piece_count(const rbl_physics *physics) { return physics->piece_count; }
 
 uint32_t rbl_physics_pair_count(const rbl_physics *physics) {
     return physics->pairs.count - physics->free_pairs.count;

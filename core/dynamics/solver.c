@@ -7,6 +7,7 @@
 #include "core/dynamics/stages.h"
 
 enum {
+    LEAST_SUBSTEPS = 2,
     MASKED_COLORS = 64,
     MOST_ORDERLY_COLORS = 24,
     BATCHES_PER_JOB = 8,
@@ -19,6 +20,16 @@ enum {
 
 /// Set in the rank of a one-sided contact until the number of two-sided colours is known.
 static const uint32_t ONE_SIDED = 0x80000000u;
+
+/// It has a little to spare, so that rounding adds no substep at 60 Hz.
+static const float LONGEST_SUBSTEP_SECONDS = 1 / 235.0f;
+
+void rbl_set_step_length(rbl_physics *physics, float seconds) {
+    physics->seconds = seconds;
+    physics->substeps = (uint32_t)rbl_max(ceilf(seconds / LONGEST_SUBSTEP_SECONDS), LEAST_SUBSTEPS);
+    physics->substep_seconds = seconds / (float)physics->substeps;
+    physics->sag = physics->def.gravity * seconds * seconds;
+}
 
 static uint32_t slot_count(const rbl_physics *physics) {
     return physics->awake.count + physics->solver.guests.count;

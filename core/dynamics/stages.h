@@ -11,6 +11,9 @@ uint32_t rbl_add_piece_record(rbl_physics *physics);
 /// Frees a piece's pairs, its collider and its record.
 void rbl_drop_piece_record(rbl_physics *physics, uint32_t piece);
 
+/// Wakes every body, and has all pairs found afresh in the next step.
+void rbl_forget_contacts(rbl_physics *physics);
+
 // obstacles.c
 
 /// The piece that stands for an obstacle, which is made when it is first asked for.
@@ -75,6 +78,9 @@ static inline rbl_vec3 rbl_manifold_push(const rbl_manifold *m) {
     return rbl_add_scaled(m->drag, m->normal, rbl_manifold_force(m));
 }
 
+/// Whether the features that a manifold remembers are ones that its pair's colliders have.
+bool rbl_has_features(const rbl_physics *physics, const rbl_manifold *manifold);
+
 /// The greatest speed of approach among the points that will meet in this step, or 0.
 float rbl_manifold_speed(const rbl_physics *physics, const rbl_manifold *manifold);
 
@@ -123,6 +129,9 @@ void rbl_brace_bodies(rbl_physics *physics);
 float rbl_load_ballast(const rbl_physics *physics, rbl_body *body);
 
 // solver.c
+
+/// Sets `seconds`, and what follows from that and from gravity.
+void rbl_set_step_length(rbl_physics *physics, float seconds);
 
 void rbl_solve(rbl_physics *physics);
 

@@ -18,6 +18,9 @@
 /// Speeds below this are taken as zero, which keeps them from decaying into slow denormal numbers.
 #define RBL_NEGLIGIBLE_SPEED 1e-12f
 
+/// A longer step is taken as several. It has a little to spare, so that rounding adds no step at 60 Hz.
+#define RBL_LONGEST_STEP_SECONDS (1 / 59.0f)
+
 /// A distance that no piece's size or motion comes near, and that sums safely. Metres.
 #define RBL_FAR 1e9f
 
@@ -124,7 +127,8 @@ typedef struct {
     bool roaming;        ///< Its box has changed since, and it is in `roamers`.
 } rbl_range;
 
-/// Two pieces whose boxes overlap. The first is a body's. A link is a pair's index times 2, plus a side.
+/// Two pieces whose boxes overlap. The first is a body's, or 0 while the record is unused. A link is a pair's
+/// index times 2, plus a side.
 typedef struct {
     uint32_t pieces[2];
     uint32_t next[2], previous[2]; ///< Links in each piece's list. The ground keeps no list.
@@ -281,6 +285,7 @@ typedef struct {
 
 /// Where a key is in `obstacles`. The two ranges of keys take turns.
 static inline uint32_t rbl_key_place(uint32_t key) { return key << 1 | key >> 31; }
+static inline uint32_t rbl_place_key(uint32_t place) { return place >> 1 | place << 31; }
 
 /// A point of a landing, before the landing's energy has been shared out.
 typedef struct {
@@ -308,6 +313,7 @@ struct rbl_physics {
     bool watch_ends;        ///< With this step.
     uint32_t ploughs_until; ///< The latest of any body's.
     uint32_t visit;
+    uint32_t piece_count; ///< Of all the bodies.
 
     // Item 0 of each of these is null.
     RBL_ARRAY(rbl_body) bodies;

@@ -1,10 +1,5 @@
 #include "core/dynamics/stages.h"
 
-enum { LEAST_SUBSTEPS = 2 };
-
-/// A longer step is taken as several. Each has a little to spare, so that rounding adds no step at 60 Hz.
-static const float LONGEST_STEP_SECONDS = 1 / 59.0f;
-static const float LONGEST_SUBSTEP_SECONDS = 1 / 235.0f;
 static const float WATCH_SECONDS = 0.099f;
 
 rbl_physics *rbl_physics_create(rbl_heap *heap, rbl_jobs *jobs, const rbl_physics_def *def) {
@@ -23,23 +18,19 @@ rbl_physics *rbl_physics_create(rbl_heap *heap, rbl_jobs *jobs, const rbl_physic
 }
 
 void rbl_physics_configure(rbl_physics *physics, const rbl_physics_def *def) {
+    const rbl_physics_def *old = &physics->def;
+    if (physics->step > 0 && (def->gravity != old->gravity || def->bodies_collide != old->bodies_collide ||
+                              def->ground_material.friction != old->ground_material.friction ||
+                              def->ground_material.restitution != old->ground_material.restitution))
+        rbl_forget_contacts(physics);
     physics->def = *def;
+    rbl_set_step_length(physics, physics->seconds);
     physics->kernels = def->use_avx2 ? &rbl_kernels_avx2 : &rbl_kernels_portable;
     physics->pieces.items[RBL_GROUND].material = def->ground_material;
     const rbl_ground_def *ground = def->ground;
     physics->ground_top = ground->heights ? -FLT_MAX : 0;
     for (uint32_t i = 0; ground->heights && i < ground->columns * ground->rows; i++)
         physics->ground_top = rbl_max(physics->ground_top, ground->heights[i]);
-}
-
-static void set_step_length(rbl_physics *physics, float seconds) {
-    if (seconds == physics->seconds) return;
-    physics->seconds = seconds;
-    physics->substeps = (uint32_t)rbl_max(ceilf(seconds / LONGEST_SUBSTEP_SECONDS), LEAST_SUBSTEPS);
-    physics->substep_seconds = seconds / (float)physics->substeps;
-    physics->sag = physics->def.gravity * seconds * seconds;
-    for (uint32_t slot = 1; slot < physics->awake.count; slot++)
-        rbl_foresee_body(physics, &physics->bodies.items[physics->awake.items[slot]]);
 }
 
 static void take_step(rbl_physics *physics) {
@@ -62,8 +53,12 @@ void rbl_physics_step(rbl_physics *physics, float seconds) {
     physics->impacts.count = physics->escaped.count = physics->dozed.count = 0;
     physics->work_ns = 0;
     physics->call_began = physics->step + 1;
-    uint32_t steps = (uint32_t)ceilf(seconds / LONGEST_STEP_SECONDS);
-    set_step_length(physics, seconds / (float)steps);
+    uint32_t steps = (uint32_t)ceilf(seconds / RBL_LONGEST_STEP_SECONDS);
+    if (seconds / (float)steps != physics->seconds) {
+        rbl_set_step_length(physics, seconds / (float)steps);
+        for (uint32_t slot = 1; slot < physics->awake.count; slot++)
+            rbl_foresee_body(physics, &physics->bodies.items[physics->awake.items[slot]]);
+    }
 
     if (physics->watch_seconds >= WATCH_SECONDS) physics->watch_seconds = 0;
     physics->watch_seconds += seconds;

@@ -4,6 +4,7 @@ enum {
     CHANGES_PER_ITEM = 2, ///< Before a rebuild.
     MOST_LOPSIDED = 16,   ///< A split that leaves one side less than 1 in this many is made even instead.
     SAMPLES_PER_SPLIT = 16,
+    MOST_DEPTH = 128, ///< Of the deepest tree that lopsided splits of 2^32 items could make.
 };
 
 static rbl_bounds child_bounds(const rbl_wide_node *node, uint32_t i) {
@@ -250,4 +251,63 @@ float rbl_wide_cast(const rbl_wide_tree *tree, rbl_vec3 from, rbl_vec3 direction
                     rbl_ray_visitor *visit, void *context) {
     ray path = {tree, {from.x, from.y, from.z}, {direction.x, direction.y, direction.z}, visit, context};
     return tree->item_count ? cast_below(&path, tree->root, reach) : reach;
+}
+
+void rbl_wide_transfer(rbl_wide_tree *tree, rbl_archive *archive, uint32_t item_limit) {
+    rbl_transfer(archive, tree->root, tree->item_count, tree->changes);
+    rbl_transfer_plain(archive, &tree->nodes);
+    if (!rbl_is_loading(archive)) return;
+    rbl_set_count(archive->heap, &tree->places, item_limit);
+    memset(tree->places.items, 0xff, item_limit * sizeof *tree->places.items);
+    for (uint32_t n = 0; n < tree->nodes.count; n++) {
+        const rbl_wide_node *node = &tree->nodes.items[n];
+        rbl_expect(archive, node->count <= RBL_FAN);
+        for (uint32_t i = 0; i < node->count; i++) {
+            if (!(node->children[i] & RBL_ITEM_BIT)) continue;
+            rbl_expect(archive, (node->children[i] ^ RBL_ITEM_BIT) < item_limit);
+            tree->places.items[node->children[i] ^ RBL_ITEM_BIT] = n * RBL_FAN + i;
+        }
+    }
+}
+
+typedef struct {
+    const rbl_wide_tree *tree;
+    rbl_audit *audit;
+    uint32_t nodes, items;
+} census;
+
+/// A node knows its one place, so none is reached twice.
+static void validate_below(census *found, uint32_t index, uint32_t place, rbl_bounds within, uint32_t depth) {
+    const rbl_wide_tree *tree = found->tree;
+    rbl_require(found->audit, index < tree->nodes.count && depth < MOST_DEPTH);
+    const rbl_wide_node *node = &tree->nodes.items[index];
+    rbl_require(found->audit, node->place == place && node->count <= RBL_FAN);
+    found->nodes++;
+    for (uint32_t i = 0; i < node->count; i++) {
+        uint32_t child = node->children[i], item = child ^ RBL_ITEM_BIT;
+        rbl_require(found->audit, rbl_bounds_contain(within, child_bounds(node, i)));
+        if (child & RBL_ITEM_BIT) {
+            rbl_require(found->audit,
+                        item < tree->places.count && tree->places.items[item] == index * RBL_FAN + i);
+            found->items++;
+        } else {
+            validate_below(found, child, index * RBL_FAN + i, child_bounds(node, i), depth + 1);
+        }
+    }
+}
+
+void rbl_wide_validate(const rbl_wide_tree *tree, rbl_audit *audit) {
+    census found = {tree, audit, 0, 0};
+    rbl_bounds everywhere = {RBL_BOUNDS_EMPTY.max, RBL_BOUNDS_EMPTY.min};
+    if (tree->nodes.count) validate_below(&found, tree->root, RBL_NONE, everywhere, 0);
+    rbl_require(audit, found.nodes == tree->nodes.count && found.items == tree->item_count);
+}
+
+bool rbl_wide_holds(const rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds) {
+    uint32_t place = item < tree->places.count ? tree->places.items[item] : RBL_NONE;
+    if (place / RBL_FAN >= tree->nodes.count) return false;
+    const rbl_wide_node *node = &tree->nodes.items[place / RBL_FAN];
+    rbl_bounds held = child_bounds(node, place % RBL_FAN);
+    return place % RBL_FAN < node->count && node->children[place % RBL_FAN] == (item | RBL_ITEM_BIT) &&
+           rbl_bounds_contain(held, bounds) && rbl_bounds_contain(bounds, held);
 }

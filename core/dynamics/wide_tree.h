@@ -4,6 +4,7 @@
 /// items, so the cost follows what moves and not what sleeps. All zeros is an empty tree.
 #pragma once
 
+#include "core/base/archive.h"
 #include "core/geometry/tree.h"
 
 enum { RBL_FAN = 8 };
@@ -40,3 +41,11 @@ void rbl_wide_tidy(rbl_wide_tree *tree, rbl_heap *heap);
 /// As rbl_tree_cast. The test against a box is one of the kernels.
 float rbl_wide_cast(const rbl_wide_tree *tree, rbl_vec3 from, rbl_vec3 direction, float reach,
                     rbl_ray_visitor *visit, void *context);
+
+/// The tree just as it is, since its shape decides the order of what is found. Items are below `item_limit`.
+void rbl_wide_transfer(rbl_wide_tree *tree, rbl_archive *archive, uint32_t item_limit);
+
+void rbl_wide_validate(const rbl_wide_tree *tree, rbl_audit *audit);
+
+/// Whether a valid tree has an item, with just these bounds.
+bool rbl_wide_holds(const rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds);

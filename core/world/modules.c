@@ -1,5 +1,6 @@
 #include "core/world/modules.h"
 
+#include "core/matter/parts/bodies.h"
 #include "core/world/world.h"
 
 static void tell(void *context, const rbl_change *change) {
@@ -40,6 +41,7 @@ void rbl_world_list_modules(rbl_world *world) {
         {&rbl_lattices_module, world},
 
         // Bodies
+        {&rbl_bodies_module, &world->structure},
 
         // Damage
 

@@ -76,12 +76,33 @@ static void approach_with_debris(const void *context, rbl_bounds bounds) {
     if (world->voxels) rbl_scenery_approach(&world->voxels->scenery[RBL_FOR_DEBRIS], bounds);
 }
 
+static const rbl_polytope *scenery_shape(const rbl_world *world, int solver, uint32_t key) {
+    uint32_t index = key - RBL_FIRST_SCENERY;
+    if (!world->voxels || !index || index >= world->voxels->scenery[solver].boxes.count) return NULL;
+    return world->voxels->scenery[solver].boxes.items[index].shape;
+}
+
+static const rbl_polytope *shape_of_any(const void *context, uint32_t key) {
+    const rbl_world *world = context;
+    if (key >= RBL_FIRST_SCENERY) return scenery_shape(world, RBL_FOR_DEBRIS, key);
+    if (!key || key >= world->structure.parts.count) return NULL;
+    const rbl_part *part = rbl_part_at(&world->structure, key);
+    return rbl_part_is_present(part) ? part->shape : NULL;
+}
+
+static const rbl_polytope *shape_of_attached(const void *context, uint32_t key) {
+    const rbl_world *world = context;
+    if (key >= RBL_FIRST_SCENERY) return scenery_shape(world, RBL_FOR_BODIES, key);
+    const rbl_polytope *shape = shape_of_any(world, key);
+    return shape && rbl_part_at(&world->structure, key)->state == RBL_PART_ATTACHED ? shape : NULL;
+}
+
 rbl_surroundings rbl_surroundings_of_bodies(const rbl_world *world) {
-    return (rbl_surroundings){world, find_attached, get_attached, approach_with_bodies};
+    return (rbl_surroundings){world, find_attached, get_attached, approach_with_bodies, shape_of_attached};
 }
 
 rbl_surroundings rbl_surroundings_of_debris(const rbl_world *world) {
-    return (rbl_surroundings){world, find_any, get_any, approach_with_debris};
+    return (rbl_surroundings){world, find_any, get_any, approach_with_debris, shape_of_any};
 }
 
 static void tell_moved(void *context, uint32_t index) {

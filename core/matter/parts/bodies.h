@@ -1,7 +1,11 @@
 /// Loose parts as rigid bodies, and the bodies that fresh parts are going to make.
 #pragma once
 
+#include "core/base/module.h"
 #include "core/matter/parts/structure.h"
+
+/// The solver that moves a structure's loose parts. Its state is the structure.
+extern const rbl_module rbl_bodies_module;
 
 /// Makes one body of a fresh part and all the fresh parts bonded to it, and cuts their bonds to attached
 /// ones. Returns how many parts it has.
