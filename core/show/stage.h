@@ -13,6 +13,15 @@ typedef struct {
     const void *scenery;
 } rbl_stage;
 
+/// How many chunks may be alive at once.
+static inline uint32_t rbl_stage_chunk_cap(const rbl_stage *stage) {
+    return stage->settings->debris == RBL_DEBRIS_OFF ? 0 : stage->settings->max_debris;
+}
+
+static inline bool rbl_stage_chunks_fly(const rbl_stage *stage) {
+    return stage->settings->debris >= RBL_DEBRIS_PHYSICS;
+}
+
 /// The height of the first thing straight under `point`, or -FLT_MAX. All but the ground is missed if it is
 /// more than `reach` metres down. Jobs may call this.
 float rbl_stage_floor(const rbl_stage *stage, rbl_vec3 point, float reach);

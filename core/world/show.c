@@ -78,7 +78,10 @@ static void list_fires(rbl_world *world) {
 }
 
 static void feed_plumes(rbl_world *world) {
-    if (rbl_particles_density(&world->particles) == 0) return;
+    if (rbl_particles_density(&world->particles) == 0) {
+        world->plumes.fires.count = 0;
+        return;
+    }
     uint32_t period = (uint32_t)ceilf(FIRE_LIST_PERIOD * world->context.rules.rate);
     if (!world->plumes.fires.count || world->context.step % period == 0) list_fires(world);
     rbl_plumes_step(&world->plumes);

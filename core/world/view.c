@@ -61,6 +61,12 @@ rbl_chunk_view rbl_world_chunk(const rbl_world *world, uint32_t index) {
     return view;
 }
 
+bool rbl_world_find_chunk(const rbl_world *world, rbl_chunk_id id, rbl_chunk_view *view) {
+    uint32_t index = rbl_debris_find(&world->debris, id);
+    if (index != RBL_NONE) *view = rbl_world_chunk(world, index);
+    return index != RBL_NONE;
+}
+
 rbl_particle_view rbl_world_particle(const rbl_world *world, uint32_t index) {
     return index < world->particles.live.count ? rbl_particles_view(&world->particles, index)
                                                : (rbl_particle_view){0};

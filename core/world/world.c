@@ -181,16 +181,12 @@ static bool check_ground(const rbl_world *world, const rbl_ground_def *ground, r
     return true;
 }
 
-static bool check_unstarted(const rbl_world *world, const char *what, rbl_error *error) {
-    return world->context.step == 0 ||
-           rbl_fail(error, RBL_BAD_INPUT, "the %s cannot change after the first step", what);
-}
-
 static bool set_rules(rbl_world *world, const void *def, void *result, rbl_error *error) {
     (void)result;
     const rbl_rules *rules = def;
-    if (!check_unstarted(world, "rules", error) ||
-        !rbl_check_range("rate", rules->rate, 10, 10000, " steps a second", error) ||
+    if (world->context.step)
+        return rbl_fail(error, RBL_BAD_INPUT, "the rules cannot change after the first step");
+    if (!rbl_check_range("rate", rules->rate, 10, 10000, " steps a second", error) ||
         !rbl_check_range("gravity", rules->gravity, 0, 1000, " m/s2", error) ||
         !rbl_check_range("ambient", rules->ambient, -100, 60, " C", error) ||
         !rbl_check_range("heat_speed", rules->heat_speed, 0, 1000, "", error) ||
@@ -209,14 +205,20 @@ const rbl_rules *rbl_world_rules(const rbl_world *world) { return &world->contex
 
 static bool set_settings(rbl_world *world, const void *def, void *result, rbl_error *error) {
     (void)result;
-    if (!check_unstarted(world, "settings", error) || !rbl_settings_check(def, error)) return false;
+    if (!rbl_settings_check(def, error)) return false;
+    rbl_settings before = world->settings;
     world->settings = *(const rbl_settings *)def;
-    configure_solvers(world);
+    rbl_physics_def solver = debris_def(world);
+    rbl_physics_configure(world->debris.physics, &solver);
+    rbl_debris_obey(&world->debris, &before);
+    rbl_particles_reserve(&world->particles, 0);
+    rbl_marks_obey(&world->marks);
+    rbl_stains_obey(&world->stains);
     return true;
 }
 
 bool rbl_world_set_settings(rbl_world *world, const rbl_settings *settings, rbl_error *error) {
-    return rbl_world_protect(world, set_settings, settings, NULL, error);
+    return rbl_world_measure(world, RBL_PHASE_DEBRIS, set_settings, settings, NULL, error);
 }
 
 const rbl_settings *rbl_world_settings(const rbl_world *world) { return &world->settings; }

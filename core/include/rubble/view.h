@@ -42,6 +42,12 @@ typedef struct {
 /// False for a part that is not drawn. A broken one is drawn until its chunks replace it.
 bool rbl_world_part_view(const rbl_world *world, rbl_part_id id, rbl_part_view *view);
 
+/// Chunks count from 1 in order of launch, and zero is null. No id is used twice, and a saved world keeps
+/// them.
+typedef struct {
+    uint64_t serial;
+} rbl_chunk_id;
+
 typedef struct {
     rbl_solid solid;
     rbl_part_id part;  ///< That it came from.
@@ -52,7 +58,11 @@ typedef struct {
     bool asleep;
     bool sinking;
     float floor; ///< The height that it sinks through: draw nothing of it below. Else -FLT_MAX.
+    rbl_chunk_id id;
 } rbl_chunk_view;
 
 /// `index` runs from 0, the oldest, to below `debris` of rbl_stats.
 rbl_chunk_view rbl_world_chunk(const rbl_world *world, uint32_t index);
+
+/// False if the chunk has gone. Takes time in proportion to the logarithm of the number of chunks.
+bool rbl_world_find_chunk(const rbl_world *world, rbl_chunk_id id, rbl_chunk_view *view);

@@ -79,7 +79,9 @@ rbl_rules rbl_rules_default(void);
 bool rbl_world_set_rules(rbl_world *world, const rbl_rules *rules, rbl_error *error);
 const rbl_rules *rbl_world_rules(const rbl_world *world);
 
-/// Only before the first step.
+/// May be called between any two steps, and never changes the outcome. A lower cap takes effect at once, and
+/// the oldest chunks, particles, marks and stains go. The chunks that stay take up a new `debris` mode,
+/// gravity and life from where they are.
 bool rbl_world_set_settings(rbl_world *world, const rbl_settings *settings, rbl_error *error);
 const rbl_settings *rbl_world_settings(const rbl_world *world);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/hash.h"
+#include "core/geometry/precise.h"
 
 enum {
     FLYING_LAUNCH_NS = 1500,
@@ -42,17 +43,28 @@ rbl_physics_def rbl_debris_physics_def(const rbl_stage *stage) {
 
 static uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
-static rbl_chunk *live_chunk(const rbl_debris *debris, uint32_t index) {
-    return &debris->slots.items[debris->live.items[index]];
+uint32_t rbl_debris_find(const rbl_debris *debris, rbl_chunk_id id) {
+    for (uint32_t low = 0, high = debris->live.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        uint64_t serial = rbl_live_chunk(debris, middle)->id.serial;
+        if (serial == id.serial) return middle;
+        if (serial < id.serial)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return RBL_NONE;
 }
 
 static rbl_body_id body_of(const rbl_debris *debris, const rbl_chunk *chunk) {
+    rbl_assert(chunk->state == RBL_CHUNK_FLYING && chunk->piece);
     return rbl_physics_body_of(debris->physics, chunk->piece);
 }
 
 /// Seconds past the step that a chunk is due at.
 static float overdue(const rbl_debris *debris, const rbl_chunk *chunk) {
     const rbl_context *context = debris->stage.context;
+    rbl_assert(context->step >= chunk->due);
     return (float)(context->step - chunk->due) / context->rules.rate;
 }
 
@@ -65,6 +77,7 @@ static void leave_solver(rbl_debris *debris, rbl_chunk *chunk) {
 
 /// The chunk stays in `live` until the caller drops it.
 static void discard(rbl_debris *debris, rbl_chunk *chunk) {
+    rbl_assert(chunk->state != RBL_CHUNK_GONE);
     rbl_heap *heap = &debris->stage.context->heap;
     leave_solver(debris, chunk);
     rbl_free(heap, chunk->fragment.shape);
@@ -74,7 +87,7 @@ static void discard(rbl_debris *debris, rbl_chunk *chunk) {
 }
 
 static uint32_t excess(const rbl_debris *debris, uint32_t arriving) {
-    uint32_t wanted = debris->live.count + arriving, cap = debris->stage.settings->max_debris;
+    uint32_t wanted = debris->live.count + arriving, cap = rbl_stage_chunk_cap(&debris->stage);
     return wanted > cap ? wanted - cap : 0;
 }
 
@@ -82,14 +95,15 @@ static uint32_t excess(const rbl_debris *debris, uint32_t arriving) {
 static void make_room(rbl_debris *debris, uint32_t arriving) {
     uint32_t count = excess(debris, arriving), now = debris->stage.context->step;
     if (!count) return;
-    for (uint32_t i = 0; i < count; i++) discard(debris, live_chunk(debris, i));
+    rbl_assert(count <= debris->live.count);
+    for (uint32_t i = 0; i < count; i++) discard(debris, rbl_live_chunk(debris, i));
     debris->live.count -= count;
     memmove(debris->live.items, debris->live.items + count, debris->live.count * sizeof *debris->live.items);
 
     uint32_t hurried =
         least(least(arriving, debris->live.count), debris->stage.settings->max_debris / HEADROOM_SHARE);
     for (uint32_t i = 0; i < hurried; i++)
-        live_chunk(debris, i)->due = least(live_chunk(debris, i)->due, now);
+        rbl_live_chunk(debris, i)->due = least(rbl_live_chunk(debris, i)->due, now);
 }
 
 static float life_of(const rbl_debris *debris, const rbl_part *part, float size) {
@@ -103,10 +117,12 @@ static float life_of(const rbl_debris *debris, const rbl_part *part, float size)
     return debris->stage.settings->debris_life;
 }
 
-static uint32_t due_step(const rbl_debris *debris, const rbl_part *part, float size, rbl_random *random) {
+/// The step at which a chunk's life ends. One that has outlived a new setting is due now.
+static uint32_t due_step(const rbl_debris *debris, const rbl_chunk *chunk) {
     const rbl_context *context = debris->stage.context;
-    double seconds = (double)life_of(debris, part, size) * rbl_random_range(random, 1, LONGEST_STAY);
-    double step = context->step + ceil(seconds * context->rules.rate);
+    const rbl_part *part = rbl_part_at(debris->stage.structure, chunk->part);
+    double seconds = (double)life_of(debris, part, chunk->fragment.size) * chunk->stay;
+    double step = rbl_dmax(chunk->born + ceil(seconds * context->rules.rate), context->step);
     return seconds > 0 && step < RBL_NONE ? (uint32_t)step : RBL_NONE;
 }
 
@@ -116,27 +132,46 @@ static uint32_t take_slot(rbl_debris *debris) {
     return debris->slots.count - 1;
 }
 
+/// Sets a chunk that is not in the solver flying or dropping from its pose. Takes `collider`, which may be
+/// NULL.
+static void set_going(rbl_debris *debris, rbl_chunk *chunk, rbl_motion motion, rbl_collider *collider) {
+    rbl_assert(!chunk->piece);
+    rbl_heap *heap = &debris->stage.context->heap;
+    const rbl_fragment *fragment = &chunk->fragment;
+    chunk->has_landed = false;
+    if (!rbl_stage_chunks_fly(&debris->stage)) {
+        rbl_free(heap, collider);
+        chunk->state = RBL_CHUNK_DROPPING;
+        chunk->speed = rbl_max(0 - motion.velocity.y, 0);
+        chunk->underside = rbl_pose_apply(chunk->pose, fragment->center).y -
+                           rbl_polytope_bounds(fragment->shape, chunk->pose).min.y;
+        return;
+    }
+    chunk->state = RBL_CHUNK_FLYING;
+    rbl_piece_def piece = {collider ? collider : rbl_collider_create(heap, fragment->shape),
+                           RBL_POSE_IDENTITY,
+                           rbl_part_at(debris->stage.structure, chunk->part)->traits.material->density,
+                           RBL_DEBRIS_CONTACT_MATERIAL, (uint32_t)(chunk - debris->slots.items)};
+    rbl_physics_add_body(debris->physics, &(rbl_body_def){chunk->pose, motion, &piece, 1}, &chunk->piece);
+}
+
 static void launch_chunk(rbl_debris *debris, rbl_launch *launch, const rbl_ready_chunk *ready) {
-    const rbl_part *part = rbl_part_at(debris->stage.structure, launch->strike.part);
-    rbl_chunk chunk = {
-        .state = ready->collider ? RBL_CHUNK_FLYING : RBL_CHUNK_DROPPING,
+    rbl_assert(ready->fragment.shape && ready->fragment.volume > 0);
+    uint32_t slot = take_slot(debris);
+    rbl_chunk *chunk = &debris->slots.items[slot];
+    *chunk = (rbl_chunk){
+        .id = {++debris->launched},
         .fragment = ready->fragment,
         .part = launch->strike.part,
-        .due = due_step(debris, part, ready->fragment.size, &launch->random),
+        .born = debris->stage.context->step,
+        .stay = rbl_random_range(&launch->random, 1, LONGEST_STAY),
         .pose = launch->pose,
     };
-    uint32_t slot = take_slot(debris);
-    rbl_vec3 position = rbl_pose_apply(chunk.pose, chunk.fragment.center);
-    if (ready->collider) {
-        rbl_piece_def piece = {ready->collider, RBL_POSE_IDENTITY, part->traits.material->density,
-                               RBL_DEBRIS_CONTACT_MATERIAL, slot};
-        rbl_physics_add_body(debris->physics,
-                             &(rbl_body_def){chunk.pose, rbl_launch_motion(launch, position), &piece, 1},
-                             &chunk.piece);
-    } else {
-        chunk.underside = position.y - rbl_polytope_bounds(chunk.fragment.shape, chunk.pose).min.y;
-    }
-    debris->slots.items[slot] = chunk;
+    chunk->due = due_step(debris, chunk);
+    rbl_vec3 position = rbl_pose_apply(chunk->pose, chunk->fragment.center);
+    rbl_motion motion =
+        rbl_stage_chunks_fly(&debris->stage) ? rbl_launch_motion(launch, position) : (rbl_motion){0};
+    set_going(debris, chunk, motion, ready->collider);
     rbl_push(&debris->stage.context->heap, &debris->live, slot);
     debris->history = rbl_hash(debris->history, position);
 }
@@ -150,9 +185,36 @@ uint64_t rbl_debris_launch_work(const rbl_debris *debris, uint32_t count) {
 
 void rbl_debris_launch(rbl_debris *debris, rbl_launch *launch, const rbl_ready_chunk *chunks,
                        uint32_t count) {
+    rbl_assert(count <= rbl_stage_chunk_cap(&debris->stage));
     rbl_meter_charge(&debris->stage.context->meter, rbl_debris_launch_work(debris, count));
     make_room(debris, count);
     for (uint32_t i = 0; i < count; i++) launch_chunk(debris, launch, &chunks[i]);
+    debris->next_due = 0;
+}
+
+static rbl_motion motion_of(const rbl_debris *debris, const rbl_chunk *chunk) {
+    return chunk->piece ? rbl_physics_body(debris->physics, body_of(debris, chunk)).motion
+                        : (rbl_motion){.velocity = {0, 0 - chunk->speed, 0}};
+}
+
+void rbl_debris_obey(rbl_debris *debris, const rbl_settings *before) {
+    const rbl_settings *settings = debris->stage.settings;
+    make_room(debris, 0);
+    bool is_new_life = settings->debris_life != before->debris_life;
+    bool is_new_motion = (settings->debris == RBL_DEBRIS_FALL) != (before->debris == RBL_DEBRIS_FALL);
+    if (!is_new_life && !is_new_motion) return;
+    for (uint32_t i = 0; i < debris->live.count; i++) {
+        rbl_chunk *chunk = rbl_live_chunk(debris, i);
+        if (chunk->state == RBL_CHUNK_SINKING) continue;
+        if (is_new_life) chunk->due = due_step(debris, chunk);
+        if (!is_new_motion) continue;
+        rbl_motion motion = motion_of(debris, chunk);
+        leave_solver(debris, chunk);
+        set_going(debris, chunk, motion, NULL);
+    }
+    rbl_meter_charge(&debris->stage.context->meter,
+                     (uint64_t)debris->live.count *
+                         (is_new_motion ? REMOVAL_NS + FLYING_LAUNCH_NS : LOOK_NS));
     debris->next_due = 0;
 }
 
@@ -178,6 +240,7 @@ static void fly(rbl_debris *debris) {
 }
 
 static void drop(rbl_debris *debris, rbl_chunk *chunk) {
+    rbl_assert(chunk->state == RBL_CHUNK_DROPPING && !chunk->piece);
     const rbl_stage *stage = &debris->stage;
     float seconds = rbl_step_seconds(stage->context);
     chunk->speed += rbl_stage_gravity(stage, stage->settings->debris_gravity) * seconds;
@@ -195,10 +258,7 @@ static void drop(rbl_debris *debris, rbl_chunk *chunk) {
 }
 
 static void retire(rbl_debris *debris, rbl_chunk *chunk) {
-    float speed = chunk->piece
-                      ? rbl_length(rbl_physics_body(debris->physics, body_of(debris, chunk)).motion.velocity)
-                      : chunk->speed;
-    if (speed < REST_SPEED) {
+    if (rbl_length(motion_of(debris, chunk).velocity) < REST_SPEED) {
         leave_solver(debris, chunk);
         chunk->state = RBL_CHUNK_SINKING;
         chunk->due = debris->stage.context->step;
@@ -233,7 +293,7 @@ void rbl_debris_step(rbl_debris *debris, bool stage_changed) {
     debris->next_due = RBL_NONE;
     rbl_meter_charge(&debris->stage.context->meter, (uint64_t)debris->live.count * LOOK_NS);
     for (uint32_t i = 0; i < debris->live.count; i++) {
-        rbl_chunk *chunk = live_chunk(debris, i);
+        rbl_chunk *chunk = rbl_live_chunk(debris, i);
         debris->next_due = least(debris->next_due, tend(debris, chunk, stage_changed));
         if (chunk->state != RBL_CHUNK_GONE) debris->live.items[kept++] = debris->live.items[i];
     }
@@ -244,7 +304,7 @@ void rbl_debris_drop_object(rbl_debris *debris, uint32_t object) {
     uint32_t kept = 0;
     rbl_meter_charge(&debris->stage.context->meter, (uint64_t)debris->live.count * LOOK_NS);
     for (uint32_t i = 0; i < debris->live.count; i++) {
-        rbl_chunk *chunk = live_chunk(debris, i);
+        rbl_chunk *chunk = rbl_live_chunk(debris, i);
         if (rbl_part_at(debris->stage.structure, chunk->part)->traits.object != object) {
             debris->live.items[kept++] = debris->live.items[i];
             continue;
@@ -273,9 +333,10 @@ void rbl_debris_shove(rbl_debris *debris, rbl_shield *shield) {
 }
 
 rbl_chunk_view rbl_debris_view(const rbl_debris *debris, uint32_t index) {
-    const rbl_chunk *chunk = live_chunk(debris, index);
+    const rbl_chunk *chunk = rbl_live_chunk(debris, index);
     rbl_chunk_view view = {
         .solid = {.shape = chunk->fragment.shape, .pose = chunk->pose, .skin = chunk->fragment.skin},
+        .id = chunk->id,
         .part = {chunk->part},
         .velocity = {0, 0 - chunk->speed, 0},
         .volume = chunk->fragment.volume,

@@ -10,16 +10,19 @@
 /// A fragment that is ready to launch. Its shape and collider are blocks of the heap, and pass on with it.
 typedef struct {
     rbl_fragment fragment;
-    rbl_collider *collider; ///< NULL for one that only drops.
+    rbl_collider *collider; ///< NULL if chunks did not fly when it was cut.
 } rbl_ready_chunk;
 
 typedef enum { RBL_CHUNK_FLYING, RBL_CHUNK_DROPPING, RBL_CHUNK_SINKING, RBL_CHUNK_GONE } rbl_chunk_state;
 
 typedef struct {
+    rbl_chunk_id id;
     rbl_chunk_state state;
     rbl_fragment fragment;
     uint32_t part;
-    uint32_t due;       ///< The step at which it should start to sink, or did. RBL_NONE is never.
+    uint32_t born; ///< The step at which it was launched.
+    float stay;    ///< How many times its life it stays for. Chunks differ, so that they sink one by one.
+    uint32_t due;  ///< The step at which it should start to sink, or did. RBL_NONE is never.
     rbl_piece_id piece; ///< While it is flying, which includes lying where it flew to.
     rbl_pose pose;      ///< While it is not.
     float speed;        ///< m/s downward, while it is not.
@@ -33,7 +36,8 @@ typedef struct {
     rbl_physics *physics;
     RBL_ARRAY(rbl_chunk) slots; ///< A piece's `user` is its slot.
     rbl_indices free_slots;
-    rbl_indices live; ///< Slots, oldest first.
+    rbl_indices live;  ///< Slots, oldest first, and so in order of id.
+    uint64_t launched; ///< In the world's life, which is the id of the last.
     RBL_ARRAY(rbl_life_rule) life_rules;
     uint32_t next_due;              ///< No chunk needs a look before this step, unless the stage changes.
     uint64_t history;               ///< A hash of every launch.
@@ -43,14 +47,27 @@ typedef struct {
 
 extern const rbl_module rbl_debris_module;
 
+/// `index` is a place in `live`.
+static inline rbl_chunk *rbl_live_chunk(const rbl_debris *debris, uint32_t index) {
+    rbl_assert(index < debris->live.count);
+    return &debris->slots.items[debris->live.items[index]];
+}
+
+/// A chunk's place in `live`, or RBL_NONE if it has gone.
+uint32_t rbl_debris_find(const rbl_debris *debris, rbl_chunk_id id);
+
 /// What the solver of chunks is to be made with, but for its surroundings.
 rbl_physics_def rbl_debris_physics_def(const rbl_stage *stage);
 
 /// The friction and restitution that chunks, and all that they meet, have for each other.
 #define RBL_DEBRIS_CONTACT_MATERIAL ((rbl_contact_material){.friction = 0.55f, .restitution = 0.3f})
 
-/// Launches one break's chunks, which must not be more than the cap, and makes room for them under it.
+/// Launches one break's chunks, which must not be more than the cap, and makes room for them under it. They
+/// fly or drop as the settings say now, whether or not they come with a collider.
 void rbl_debris_launch(rbl_debris *debris, rbl_launch *launch, const rbl_ready_chunk *chunks, uint32_t count);
+
+/// Brings the live chunks into line with new settings, for which the solver has been configured.
+void rbl_debris_obey(rbl_debris *debris, const rbl_settings *before);
 
 /// What launching that many will cost.
 uint64_t rbl_debris_launch_work(const rbl_debris *debris, uint32_t count);

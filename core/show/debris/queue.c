@@ -31,8 +31,6 @@ static rbl_launch head_launch(const rbl_queue *queue) {
     return rbl_launch_begin(queue->stage.structure, &queue->breaks.items[queue->head]);
 }
 
-static bool chunks_fly(const rbl_queue *queue) { return queue->stage.settings->debris >= RBL_DEBRIS_PHYSICS; }
-
 static void finish_head(rbl_queue *queue) {
     queue->is_cutting = false;
     count_as_shown(queue, queue->breaks.items[queue->head].part);
@@ -47,8 +45,8 @@ static void begin_cutting(rbl_queue *queue) {
     queue->is_cutting = true;
     queue->next_cell = queue->chunks.count = 0;
     if (part->traits.sprite) {
-        queue->slicing =
-            rbl_slicing_begin(&context->heap, part->traits.sprite, part->shape, cracks, chunks_fly(queue));
+        queue->slicing = rbl_slicing_begin(&context->heap, part->traits.sprite, part->shape, cracks,
+                                           rbl_stage_chunks_fly(&queue->stage));
         return;
     }
     if (!queue->cuts) {
@@ -56,8 +54,8 @@ static void begin_cutting(rbl_queue *queue) {
         for (uint32_t i = 0; i < rbl_jobs_threads(context->jobs); i++)
             queue->clippers[i] = rbl_clipper_create(&context->heap);
     }
-    queue->fracturing =
-        rbl_fracturing_begin(&context->heap, part->shape, part->volume, cracks, chunks_fly(queue));
+    queue->fracturing = rbl_fracturing_begin(&context->heap, part->shape, part->volume, cracks,
+                                             rbl_stage_chunks_fly(&queue->stage));
     rbl_meter_charge(&context->meter, queue->fracturing.work_ns);
 }
 
@@ -80,7 +78,7 @@ static void burst_texels(rbl_queue *queue) {
 static void begin_head(rbl_queue *queue) {
     const rbl_settings *settings = queue->stage.settings;
     rbl_vanish vanish = rbl_material_vanish(head_part(queue)->traits.material);
-    if (vanish == RBL_VANISH_NONE && settings->debris != RBL_DEBRIS_OFF && settings->max_debris > 0) {
+    if (vanish == RBL_VANISH_NONE && rbl_stage_chunk_cap(&queue->stage)) {
         begin_cutting(queue);
         return;
     }
@@ -140,7 +138,7 @@ static void keep_fragment(rbl_queue *queue, rbl_fragment fragment) {
     rbl_context *context = queue->stage.context;
     rbl_ready_chunk chunk = {fragment, NULL};
     rbl_meter_charge(&context->meter, COPY_NS);
-    if (chunks_fly(queue)) {
+    if (rbl_stage_chunks_fly(&queue->stage)) {
         chunk.collider = rbl_collider_create(&context->heap, fragment.shape);
         rbl_meter_charge(&context->meter, (uint64_t)fragment.shape->corner_count * COLLIDER_CORNER_NS);
     }
@@ -186,7 +184,16 @@ static void trim_to_cap(rbl_queue *queue) {
         if (chunks[i].fragment.shape) chunks[queue->chunks.count++] = chunks[i];
 }
 
+/// All chunks appear at once. If that would overrun the budget by much, it waits to be the next step's first
+/// job.
+static bool can_afford_launch(const rbl_queue *queue, uint64_t spent, uint64_t budget) {
+    uint32_t cap = queue->stage.settings->max_debris,
+             count = queue->chunks.count < cap ? queue->chunks.count : cap;
+    return !spent || spent + rbl_debris_launch_work(queue->debris, count) <= budget + budget / 8;
+}
+
 static void launch_head(rbl_queue *queue) {
+    trim_to_cap(queue);
     rbl_launch launch = head_launch(queue);
     rbl_debris_launch(queue->debris, &launch, queue->chunks.items, queue->chunks.count);
     if (head_part(queue)->traits.sprite) burst_texels(queue);
@@ -198,6 +205,8 @@ void rbl_queue_step(rbl_queue *queue) {
     const uint64_t *meter = &queue->stage.context->meter.phase_work_ns[RBL_PHASE_BREAK];
     const uint64_t start = *meter,
                    budget = 1 + (uint64_t)(queue->stage.settings->break_budget_ms * NS_PER_MS);
+    // Under any other change of settings a cut goes on as it began, so that no run of changes can hold it up.
+    if (queue->is_cutting && !rbl_stage_chunk_cap(&queue->stage)) abandon_cutting(queue);
     for (uint64_t spent = 0; rbl_queue_length(queue) && spent < budget; spent = *meter - start) {
         if (!queue->is_cutting) {
             begin_head(queue);
@@ -205,14 +214,10 @@ void rbl_queue_step(rbl_queue *queue) {
             cut_batch(queue, budget - spent);
         } else if (!rbl_slicing_is_done(&queue->slicing)) {
             slice_some(queue);
-        } else {
-            // All chunks appear at once. If that would overrun by much, it waits to be the next step's first
-            // job.
-            trim_to_cap(queue);
-            if (spent > 0 &&
-                spent + rbl_debris_launch_work(queue->debris, queue->chunks.count) > budget + budget / 8)
-                return;
+        } else if (can_afford_launch(queue, spent, budget)) {
             launch_head(queue);
+        } else {
+            return;
         }
     }
 }

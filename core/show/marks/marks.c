@@ -37,6 +37,7 @@ static span span_of(const rbl_marks *marks, uint32_t host) {
 /// Moves the marks from index `from` onward so that they start at `to`.
 static void shift(rbl_marks *marks, uint32_t from, uint32_t to) {
     rbl_context *context = marks->stage.context;
+    rbl_assert(from <= marks->live.count && marks->labels.count == marks->live.count);
     uint32_t moved = marks->live.count - from;
     rbl_set_count(&context->heap, &marks->live, to + moved);
     rbl_set_count(&context->heap, &marks->labels, to + moved);
@@ -67,6 +68,7 @@ static bool hides(const rbl_mark *over, const rbl_mark *under) {
 /// The oldest of a full part's. A coat that healed would be noticed, so its spalls stay while they leave the
 /// other marks a third of the room.
 static uint32_t least_missed(const rbl_marks *marks, span own) {
+    rbl_assert(own.count > 0);
     uint32_t spalls = 0, other = own.first;
     for (uint32_t i = own.first + own.count; i-- > own.first;) {
         if (marks->live.items[i].kind == RBL_MARK_SPALL)
@@ -82,6 +84,7 @@ void rbl_marks_add(rbl_marks *marks, uint32_t part, rbl_mark mark) {
     const rbl_settings *settings = marks->stage.settings;
     uint32_t host = host_of(marks, part);
     span own = span_of(marks, host);
+    rbl_assert(own.count <= settings->max_marks_per_part && marks->live.count <= settings->max_marks);
     rbl_meter_charge(&marks->stage.context->meter, MARK_NS);
     for (uint32_t i = own.first + own.count; i-- > own.first;) {
         if (hides(&marks->live.items[i], &mark)) return;
@@ -109,6 +112,34 @@ rbl_mark_list rbl_marks_of(const rbl_marks *marks, uint32_t part) {
 void rbl_marks_wipe(rbl_marks *marks, uint32_t part) {
     span own = span_of(marks, host_of(marks, part));
     if (own.count) shift(marks, own.first + own.count, own.first);
+}
+
+static void remove_spent(rbl_marks *marks) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < marks->live.count; i++) {
+        if (marks->labels.items[i].is_spent) continue;
+        marks->live.items[kept] = marks->live.items[i];
+        marks->labels.items[kept++] = marks->labels.items[i];
+    }
+    marks->live.count = marks->labels.count = kept;
+}
+
+void rbl_marks_obey(rbl_marks *marks) {
+    const rbl_settings *settings = marks->stage.settings;
+    label *labels = marks->labels.items;
+    marks->keys.count = 0;
+    for (uint32_t i = 0; i < marks->labels.count; i++) {
+        uint32_t later = i + settings->max_marks_per_part;
+        labels[i].is_spent = later < marks->labels.count && labels[later].host == labels[i].host;
+        if (!labels[i].is_spent) rbl_push(&marks->stage.context->heap, &marks->keys, labels[i].birth);
+    }
+    if (marks->keys.count > settings->max_marks) {
+        rbl_sort_keys(marks->keys.items, marks->keys.count);
+        uint64_t last_to_go = marks->keys.items[marks->keys.count - settings->max_marks - 1];
+        for (uint32_t i = 0; i < marks->labels.count; i++)
+            labels[i].is_spent |= labels[i].birth <= last_to_go;
+    }
+    remove_spent(marks);
 }
 
 /// Whether a part, or any piece of it, may still be drawn.
@@ -144,13 +175,7 @@ void rbl_marks_sweep(rbl_marks *marks, const rbl_queue *queue) {
     }
     if (!any) return;
     spare_those_on_chunks(marks, queue->debris);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < marks->live.count; i++) {
-        if (marks->labels.items[i].is_spent) continue;
-        marks->live.items[kept] = marks->live.items[i];
-        marks->labels.items[kept++] = marks->labels.items[i];
-    }
-    marks->live.count = marks->labels.count = kept;
+    remove_spent(marks);
 }
 
 uint64_t rbl_marks_hash(const rbl_marks *marks, uint64_t hash) {

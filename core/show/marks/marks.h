@@ -18,7 +18,7 @@ typedef struct {
 
 struct rbl_mark_label {
     uint32_t host;  ///< The part as built.
-    bool is_spent;  ///< Scratch for rbl_marks_sweep.
+    bool is_spent;  ///< Scratch, for removing many marks at once.
     uint64_t birth; ///< How many marks were made before it.
 };
 
@@ -28,6 +28,9 @@ static inline bool rbl_marks_are_on(const rbl_marks *marks) {
 
 /// Adds a mark that is in a part's own space, and makes room for it under both caps.
 void rbl_marks_add(rbl_marks *marks, uint32_t part, rbl_mark mark);
+
+/// Takes away the oldest of those that new caps have no room for.
+void rbl_marks_obey(rbl_marks *marks);
 
 /// Those of the part that this one is, or was cut from.
 rbl_mark_list rbl_marks_of(const rbl_marks *marks, uint32_t part);

@@ -50,12 +50,20 @@ static bool joins(const rbl_stains *stains, const rbl_stain *old, const rbl_stai
     return rbl_distance(old->position, fresh->position) < JOINING * (old->radius + fresh->radius);
 }
 
-static void remove_at(rbl_stains *stains, uint32_t index) {
-    rbl_stain *stain = &stains->live.items[index];
-    memmove(stain, stain + 1, (--stains->live.count - index) * sizeof *stain);
+static void remove_run(rbl_stains *stains, uint32_t first, uint32_t count) {
+    rbl_assert(first + count <= stains->live.count);
+    rbl_stain *stain = &stains->live.items[first];
+    stains->live.count -= count;
+    memmove(stain, stain + count, (stains->live.count - first) * sizeof *stain);
+}
+
+void rbl_stains_obey(rbl_stains *stains) {
+    uint32_t cap = stains->stage.settings->max_stains;
+    if (stains->live.count > cap) remove_run(stains, 0, stains->live.count - cap);
 }
 
 static void absorb(rbl_stain *into, const rbl_stain *other) {
+    rbl_assert(into->kind == other->kind && into->volume > 0 && other->volume > 0);
     if (other->volume > into->volume)
         into->seed = other->seed, into->floor = other->floor, into->position.y = other->position.y;
     into->volume += other->volume;
@@ -66,18 +74,17 @@ static void absorb(rbl_stain *into, const rbl_stain *other) {
 
 static void add(rbl_stains *stains, rbl_stain fresh) {
     rbl_context *context = stains->stage.context;
-    uint32_t cap = stains->stage.settings->max_stains;
-    if (!cap || !(fresh.volume > 0) || !drop(stains, &fresh)) return;
+    if (!stains->stage.settings->max_stains || !(fresh.volume > 0) || !drop(stains, &fresh)) return;
     fresh.radius = radius_of(&fresh);
     fresh.seed = (uint32_t)rbl_hash(context->rules.seed, fresh.position);
     rbl_meter_charge(&context->meter, (uint64_t)stains->live.count * COMPARE_NS);
     for (uint32_t i = stains->live.count; i--;) {
         if (!joins(stains, &stains->live.items[i], &fresh)) continue;
         absorb(&fresh, &stains->live.items[i]);
-        remove_at(stains, i);
+        remove_run(stains, i, 1);
     }
-    if (stains->live.count == cap) remove_at(stains, 0);
     rbl_push(&context->heap, &stains->live, fresh);
+    rbl_stains_obey(stains);
 }
 
 void rbl_stains_follow(rbl_stains *stains, const rbl_event *event) {

@@ -24,6 +24,9 @@ typedef struct {
 /// Lets fall whatever the event leaves. It joins a like stain that it lands on; past the cap the oldest goes.
 void rbl_stains_follow(rbl_stains *stains, const rbl_event *event);
 
+/// Takes away the oldest of those that a new cap has no room for.
+void rbl_stains_obey(rbl_stains *stains);
+
 /// Drops the stains whose floor has gone or come loose.
 void rbl_stains_settle(rbl_stains *stains);
 

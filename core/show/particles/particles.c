@@ -78,6 +78,7 @@ static uint32_t burst_size(const rbl_polytope *shape) {
 rbl_vec3 rbl_particle_start(const rbl_part *part, rbl_random *random) {
     const rbl_polytope *shape = part->shape;
     const rbl_face *face = &shape->faces[rbl_random_bits(random) % shape->face_count];
+    rbl_assert(face->count >= 3);
     const uint16_t *corners = shape->corners + face->first;
     uint64_t triangle = 1 + rbl_random_bits(random) % (face->count - 2u);
     rbl_vec3 on_edge = rbl_lerp(shape->vertices[corners[triangle]], shape->vertices[corners[triangle + 1]],
@@ -109,10 +110,9 @@ uint32_t rbl_particles_make_room(rbl_particles *particles, uint32_t wanted) {
 }
 
 uint32_t rbl_particles_reserve(rbl_particles *particles, uint32_t wanted) {
-    const rbl_settings *settings = particles->stage.settings;
-    uint32_t count = wanted < settings->max_particles ? wanted : settings->max_particles;
+    uint32_t cap = rbl_particles_cap(particles), count = wanted < cap ? wanted : cap;
     rbl_meter *meter = &particles->stage.context->meter;
-    uint32_t room = settings->max_particles - count;
+    uint32_t room = cap - count;
     if (particles->live.count > room) {
         memmove(particles->live.items, particles->live.items + particles->live.count - room,
                 room * sizeof(rbl_particle));
@@ -124,6 +124,8 @@ uint32_t rbl_particles_reserve(rbl_particles *particles, uint32_t wanted) {
 }
 
 static void start_life(rbl_particles *particles, rbl_particle particle, rbl_vec3 spin, rbl_random *random) {
+    rbl_assert(particle.kind < RBL_COUNT_OF(BEHAVIOURS));
+    rbl_assert(particles->live.count < rbl_particles_cap(particles));
     const behaviour *way = &BEHAVIOURS[particle.kind];
     particle.velocity.y += way->lift * rbl_random_range(random, 0.3f, 1);
     particle.axis = rbl_normalize(spin);
@@ -245,6 +247,7 @@ static rbl_particle_view soft_view(const rbl_particle *particle, const behaviour
 }
 
 rbl_particle_view rbl_particles_view(const rbl_particles *particles, uint32_t index) {
+    rbl_assert(index < particles->live.count);
     const rbl_particle *particle = &particles->live.items[index];
     const behaviour *way = &BEHAVIOURS[particle->kind];
     if (way->form != RBL_FORM_BOX) return soft_view(particle, way);

@@ -43,13 +43,19 @@ typedef struct {
     RBL_ARRAY(rbl_particle) live; ///< Oldest first.
 } rbl_particles;
 
+/// How many may be alive at once.
+static inline uint32_t rbl_particles_cap(const rbl_particles *particles) {
+    const rbl_settings *settings = particles->stage.settings;
+    return settings->particles == RBL_PARTICLES_OFF ? 0 : settings->max_particles;
+}
+
 /// Bursts a broken part. Past the cap, the oldest particles make room.
 void rbl_particles_burst(rbl_particles *particles, rbl_launch *launch, rbl_vanish kind);
 
 /// How many of `wanted` particles one break may have. The oldest make room for them.
 uint32_t rbl_particles_make_room(rbl_particles *particles, uint32_t wanted);
 
-/// The same for what is not one break, and so is held only to the cap.
+/// The same for what is not one break, and so is held only to the cap. With 0 it enforces a new cap.
 uint32_t rbl_particles_reserve(rbl_particles *particles, uint32_t wanted);
 
 /// The share of an effect's particles that the settings ask for, 0 to 1.
