@@ -32,6 +32,8 @@ static cJSON *from_field(const rbl_world *world, const char *record, const rbl_f
     case RBL_FIELD_CHOICE: return json_from_text(field->choices[*(const uint32_t *)value]);
     case RBL_FIELD_FLAG: return cJSON_CreateBool(*(const uint32_t *)value != 0);
     case RBL_FIELD_BOOL: return cJSON_CreateBool(*(const bool *)value);
+    case RBL_FIELD_SWITCH:
+        return *(const uint8_t *)value > 1 ? NULL : cJSON_CreateBool(*(const uint8_t *)value);
     case RBL_FIELD_COUNT: return json_from_double(*(const uint32_t *)value);
     case RBL_FIELD_NUMBER: return json_from_float(*(const float *)value);
     case RBL_FIELD_DOUBLE:

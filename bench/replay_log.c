@@ -50,6 +50,7 @@ static bool read_value(const cJSON *value, const rbl_field *field, void *to, rbl
     switch (field->type) {
     case RBL_FIELD_CHOICE: return read_choice(value, field->name, field->choices, to, error);
     case RBL_FIELD_BOOL:
+    case RBL_FIELD_SWITCH:
         *(bool *)to = cJSON_IsTrue(value);
         return cJSON_IsBool(value) || fail_field(field->name, "true or false", error);
     case RBL_FIELD_COUNT:
@@ -103,6 +104,14 @@ static bool read_fields(pool *memory, const cJSON *line, script_action *logged, 
     return true;
 }
 
+/// What a line means by leaving a field out is part of the format, so it does not follow a changed default.
+static rbl_action action_if_left_out(rbl_action_type type) {
+    rbl_action action = rbl_action_default(type);
+    if (type == RBL_ACTION_BLAST) action.blast.shielding = false;
+    if (type == RBL_ACTION_HIT_VOXELS) action.hit_voxels.damage = 0;
+    return action;
+}
+
 static bool read_action(pool *memory, const cJSON *line, script_action *logged, rbl_error *error) {
     const cJSON *step = cJSON_GetObjectItemCaseSensitive(line, "step"),
                 *time = cJSON_GetObjectItemCaseSensitive(line, "time");
@@ -117,7 +126,7 @@ static bool read_action(pool *memory, const cJSON *line, script_action *logged, 
     if (!read_choice(cJSON_GetObjectItemCaseSensitive(line, "action"), "action", rbl_action_names, &type,
                      error))
         return false;
-    logged->action = rbl_action_default((rbl_action_type)type);
+    logged->action = action_if_left_out((rbl_action_type)type);
     return check_names(line, rbl_action_fields(logged->action.type), error) &&
            read_fields(memory, line, logged, error);
 }

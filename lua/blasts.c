@@ -10,7 +10,7 @@
 typedef struct {
     action_time time;
     rbl_blast_def blast;
-    bool has_hit_points, has_shielding;
+    bool has_hit_points;
 } blast_request;
 
 #define BLAST(member) .stored_at = IN(blast_request, blast.member)
@@ -22,7 +22,7 @@ static const option blast_options[] = {
     {"damage", "Hit points at its centre.", OPTION_FLOAT, BLAST(damage), IN(blast_request, has_hit_points)},
     {"tnt", "Kilograms of TNT, in place of radius and damage.", OPTION_FLOAT, BLAST(tnt), KILOGRAMS},
     {"shielding", "What stands between takes some or all of it. Default true with tnt.", OPTION_BOOLEAN,
-     BLAST(shielding), IN(blast_request, has_shielding)},
+     BLAST(shielding)},
     {"fireball", "Metres within which it sets fire to what can burn.", OPTION_FLOAT, BLAST(fireball)},
     {"carve", "Take a ragged bite out of a large part, and leave the rest whole.", OPTION_BOOLEAN,
      BLAST(carve)},
@@ -114,7 +114,7 @@ static int call_blast(lua_State *L) {
     binding_read(L, &request);
     bool has_tnt = request.blast.tnt > 0;
     if (has_tnt && request.has_hit_points) raise_bad_input(L, "give tnt, or radius and damage, not both");
-    if (!request.has_shielding) request.blast.shielding = has_tnt;
+    request.blast.shielding = rbl_blast_is_shielded(&request.blast); // So that the log states it.
     rbl_error error;
     if (!rbl_blast_def_check(&request.blast, &error)) raise_error(L, &error);
     return timeline_act(L, request.time, run_blast, &request, sizeof request);

@@ -86,8 +86,6 @@ rbl_hollow read_hollow(lua_State *L, int index) {
         request.def.contents = read_fluid(L, request.contents);
     else if (request.has_fill)
         raise_bad_input(L, "hollow: fill goes with contents");
-    else
-        request.def.fill = 0;
     if (request.has_pressure && !request.def.contents.gas)
         raise_bad_input(L, "hollow: pressure goes with contents that are a gas");
     return request.def;

@@ -58,6 +58,7 @@ static void add_drum(rbl_world *world, rbl_object_id yard, rbl_vec3 position) {
     drum.material = rbl_world_find_material(world, "steel", &error);
     drum.grounded = true;
     drum.hollow = rbl_hollow_default();
+    drum.hollow.contents = rbl_builtin_fluids[0];
     require(rbl_world_add_part(world, &drum, &error).index);
 }
 

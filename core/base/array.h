@@ -39,6 +39,12 @@ __attribute__((returns_nonnull)) void *rbl_array_grow(rbl_heap *heap, void *item
     (rbl_reserve(heap, array, (size_t)(array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__), \
      (void)(array)->count++)
 
+/// Below 0 if `a` comes before `b`.
+typedef int rbl_comparison(const void *a, const void *b);
+
+/// Sorts in place, and does not keep the order of equal items. Their size is a multiple of 4 bytes.
+void rbl_sort(void *items, uint32_t count, size_t size, rbl_comparison *compare);
+
 /// These two sort ascending. To sort records stably, pack a key above an index.
 void rbl_sort_indices(uint32_t *indices, uint32_t count);
 void rbl_sort_keys(uint64_t *keys, uint32_t count);

@@ -13,7 +13,7 @@ typedef struct {
 } rbl_audit;
 
 /// Calls `work`, and returns false if that finds a fault or runs out of scratch. Start from
-/// `{.error = error}`, and call rbl_heap_release on `heap` afterwards.
+/// zeros but for `error` and `heap.allocator`, and call rbl_heap_release on `heap` afterwards.
 bool rbl_audit_run(rbl_audit *audit, void (*work)(void *context), void *context);
 
 /// Ends the audit with RBL_BAD_INPUT and "SUBJECT: FAULT".

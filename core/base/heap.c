@@ -16,6 +16,13 @@ static _Noreturn void run_out(const rbl_heap *heap) {
     abort();
 }
 
+void *rbl_reallocate(rbl_allocator allocator, void *block, size_t old_bytes, size_t new_bytes) {
+    if (allocator.reallocate) return allocator.reallocate(allocator.context, block, old_bytes, new_bytes);
+    if (new_bytes) return realloc(block, new_bytes);
+    free(block);
+    return NULL;
+}
+
 /// Points the list at a block that is new or has moved.
 static void link_block(rbl_heap *heap, rbl_block *block) {
     if (block->next) block->next->previous = block;
@@ -29,7 +36,7 @@ void *rbl_resize(rbl_heap *heap, void *memory, size_t bytes) {
     bytes += sizeof(rbl_block);
     if (heap->limit && others + bytes > heap->limit) run_out(heap);
 
-    rbl_block *block = realloc(old, bytes);
+    rbl_block *block = rbl_reallocate(heap->allocator, old, old ? old->bytes : 0, bytes);
     if (!block) run_out(heap);
     if (!memory) *block = (rbl_block){.next = heap->blocks};
     block->bytes = bytes;
@@ -49,13 +56,13 @@ void rbl_free(rbl_heap *heap, const void *memory) {
     if (block->next) block->next->previous = block->previous;
     *(block->previous ? &block->previous->next : &heap->blocks) = block->next;
     heap->bytes -= block->bytes;
-    free(block);
+    rbl_reallocate(heap->allocator, block, block->bytes, 0);
 }
 
 void rbl_heap_release(rbl_heap *heap) {
     for (rbl_block *block = heap->blocks, *next; block; block = next) {
         next = block->next;
-        free(block);
+        rbl_reallocate(heap->allocator, block, block->bytes, 0);
     }
     heap->blocks = NULL;
     heap->bytes = 0;

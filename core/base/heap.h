@@ -10,16 +10,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "rubble/host.h"
+
 typedef struct rbl_block rbl_block;
 
 /// All zeros is an empty heap with no limit.
 typedef struct {
+    rbl_allocator allocator;
     rbl_block *blocks;
     size_t bytes, peak_bytes;
     size_t limit; ///< Bytes, or 0 for none.
     uint64_t allocations;
     jmp_buf *escape; ///< Where to go when memory runs out. Without one, that aborts.
 } rbl_heap;
+
+/// Calls an allocator directly, for the record that holds a heap. See rbl_allocator.
+void *rbl_reallocate(rbl_allocator allocator, void *block, size_t old_bytes, size_t new_bytes);
 
 /// Zeroed, and aligned to 16 bytes.
 __attribute__((returns_nonnull)) void *rbl_alloc(rbl_heap *heap, size_t bytes);

@@ -4,9 +4,12 @@
 // holds nobody up.
 #include "core/base/jobs.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+
+#include "core/base/assert.h"
 
 enum {
     CACHE_LINE_BYTES = 64,
@@ -24,7 +27,9 @@ typedef struct {
 
 struct rbl_jobs {
     uint32_t threads;
-    uint32_t running; ///< Workers below this have a thread. 0 until they are first needed.
+    rbl_scheduler scheduler;
+    fenv_t arithmetic; ///< How the caller of a loop rounds, while the host's scheduler runs it.
+    uint32_t running;  ///< Workers below this have a thread. 0 until they are first needed.
     pthread_mutex_t lock;
     pthread_cond_t alarm;
     atomic_bool has_sleepers, stopping;
@@ -73,6 +78,17 @@ static void do_batches(rbl_jobs *jobs, uint32_t self) {
     if (done) atomic_fetch_sub(&jobs->batches_left, done);
 }
 
+/// An engine's threads often flush tiny numbers to zero, which would make a result depend on who found it.
+static void do_task(void *pool, uint32_t index) {
+    rbl_jobs *jobs = pool;
+    rbl_assert(index < jobs->threads);
+    fenv_t own;
+    fegetenv(&own);
+    fesetenv(&jobs->arithmetic);
+    do_batches(jobs, index);
+    fesetenv(&own);
+}
+
 static void wait_for_loop(rbl_jobs *jobs, uint32_t seen) {
     for (uint32_t spins = 1; spins < SPINS_BEFORE_SLEEP; spins++) {
         if (atomic_load(&jobs->loops_started) != seen) return;
@@ -118,9 +134,10 @@ static void start_threads(rbl_jobs *jobs) {
     }
 }
 
-rbl_jobs *rbl_jobs_create(rbl_heap *heap, uint32_t threads) {
+rbl_jobs *rbl_jobs_create(rbl_heap *heap, uint32_t threads, rbl_scheduler scheduler) {
     rbl_jobs *jobs = rbl_alloc(heap, sizeof *jobs + threads * sizeof(worker));
     jobs->threads = threads;
+    jobs->scheduler = scheduler;
     return jobs;
 }
 
@@ -145,7 +162,8 @@ void rbl_jobs_run(rbl_jobs *jobs, uint32_t count, uint32_t grain, rbl_job *job, 
         }
         return;
     }
-    if (!jobs->running) start_threads(jobs);
+    const rbl_scheduler *host = &jobs->scheduler;
+    if (!host->parallel_for && !jobs->running) start_threads(jobs);
 
     uint64_t batches = (count - 1) / grain + 1;
     jobs->job = job;
@@ -157,8 +175,14 @@ void rbl_jobs_run(rbl_jobs *jobs, uint32_t count, uint32_t grain, rbl_job *job, 
         uint64_t first = batches * i / jobs->threads, end = batches * (i + 1) / jobs->threads;
         atomic_store_explicit(&jobs->workers[i].share, first | end << 32, memory_order_release);
     }
+    if (host->parallel_for) {
+        fegetenv(&jobs->arithmetic);
+        host->parallel_for(host->context, batches < jobs->threads ? (uint32_t)batches : jobs->threads,
+                           do_task, jobs);
+        rbl_assert(atomic_load(&jobs->batches_left) == 0);
+        return;
+    }
     announce_loop(jobs);
-
     do_batches(jobs, 0);
     for (uint32_t spins = 1; atomic_load(&jobs->batches_left) != 0; spins++) pause_briefly(spins);
 }

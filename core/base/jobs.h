@@ -10,8 +10,8 @@ typedef struct rbl_jobs rbl_jobs;
 typedef void rbl_job(void *context, uint32_t begin, uint32_t end, uint32_t worker);
 
 /// `threads` includes the caller's. The others start when a loop first needs them; if the system refuses
-/// one, the rest do its share.
-rbl_jobs *rbl_jobs_create(rbl_heap *heap, uint32_t threads);
+/// one, the rest do its share. With a host's scheduler none starts, and its tasks stand in for them.
+rbl_jobs *rbl_jobs_create(rbl_heap *heap, uint32_t threads, rbl_scheduler scheduler);
 
 /// Stops the threads. The pool's memory goes with its heap.
 void rbl_jobs_stop(rbl_jobs *jobs);

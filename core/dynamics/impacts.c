@@ -1,5 +1,4 @@
 // Turning the contacts that stopped something into reports.
-#include <stdlib.h>
 
 #include "core/dynamics/stages.h"
 
@@ -55,7 +54,7 @@ static int compare_landings(const void *first, const void *second) {
 static void share_energy(rbl_physics *physics) {
     const rbl_touchdown *landings = physics->landings.items;
     uint32_t count = physics->landings.count;
-    if (count > 1) qsort(physics->landings.items, count, sizeof *landings, compare_landings);
+    rbl_sort(physics->landings.items, count, sizeof *landings, compare_landings);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         float energy = 0, weight = 0;
         for (; end < count && landings[end].bodies == landings[first].bodies; end++) {

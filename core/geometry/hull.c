@@ -1,6 +1,5 @@
 // Takes the exact hull's triangles, largest first, and joins to each those that lie in its plane. A point
 // where fewer than three of the resulting faces meet is no corner: it is dropped, and the hull is made again.
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/geometry/quickhull.h"
@@ -162,7 +161,7 @@ static bool find_faces(merger *hull) {
     ranking *order = rbl_alloc(hull->heap, hull->triangle_count * sizeof *order);
     for (uint32_t i = 0; i < hull->triangle_count; i++)
         order[i] = (ranking){rbl_ddot(hull->triangles[i].normal, hull->triangles[i].normal), i};
-    qsort(order, hull->triangle_count, sizeof *order, larger_first);
+    rbl_sort(order, hull->triangle_count, sizeof *order, larger_first);
 
     hull->face_of = rbl_alloc(hull->heap, hull->triangle_count * sizeof *hull->face_of);
     hull->first_attempt = rbl_alloc(hull->heap, hull->triangle_count);

@@ -18,8 +18,15 @@ const rbl_fluid rbl_builtin_fluids[] = {
 };
 // clang-format on
 
-rbl_hollow rbl_hollow_default(void) {
-    return (rbl_hollow){.wall = 0.002f, .contents = rbl_builtin_fluids[0], .fill = 1, .pressure = 800000};
+rbl_hollow rbl_hollow_default(void) { return (rbl_hollow){.wall = 0.002f, .fill = 1, .pressure = 800000}; }
+
+static bool has_contents(const rbl_hollow *hollow) {
+    return hollow->contents.name || hollow->contents.density != 0;
+}
+
+rbl_hollow rbl_hollow_complete(rbl_hollow hollow) {
+    if (!has_contents(&hollow)) hollow.contents = rbl_builtin_fluids[0], hollow.fill = 0;
+    return hollow;
 }
 
 static bool check_liquid(const rbl_fluid *fluid, rbl_error *error) {
@@ -41,8 +48,11 @@ static bool check_fluid(const rbl_fluid *fluid, rbl_error *error) {
 
 bool rbl_hollow_check(const rbl_hollow *hollow, rbl_error *error) {
     if (hollow->wall == 0) return true;
-    return rbl_check_range("hollow.wall", hollow->wall, 0.00005f, 1000, " m", error) &&
-           rbl_check_range("hollow.fill", hollow->fill, 0, 1, "", error) &&
+    if (!rbl_check_range("hollow.wall", hollow->wall, 0.00005f, 1000, " m", error)) return false;
+    if (!has_contents(hollow))
+        return hollow->fill == 0 || hollow->fill == 1 ||
+               rbl_fail(error, RBL_BAD_INPUT, "hollow: fill goes with contents");
+    return rbl_check_range("hollow.fill", hollow->fill, 0, 1, "", error) &&
            check_fluid(&hollow->contents, error) &&
            (!hollow->contents.gas ||
             rbl_check_range("hollow.pressure", hollow->pressure, 1, 1e8f, " Pa", error));

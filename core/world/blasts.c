@@ -8,7 +8,7 @@
 static const float FIREBALL_TEMPERATURE = 1400, FIREBALL_DURATION = 1;
 
 rbl_blast_def rbl_blast_def_default(void) {
-    return (rbl_blast_def){.radius = 2.5f, .damage = 12, .visual = true};
+    return (rbl_blast_def){.radius = 2.5f, .damage = 12, .shielding = RBL_SHIELDING_WITH_TNT, .visual = true};
 }
 
 bool rbl_blast_def_check(const rbl_blast_def *def, rbl_error *error) {
@@ -16,7 +16,8 @@ bool rbl_blast_def_check(const rbl_blast_def *def, rbl_error *error) {
            rbl_check_positive("radius", def->radius, " m", error) &&
            rbl_check_positive("damage", def->damage, "", error) &&
            rbl_check_range("tnt", def->tnt, 0, RBL_MAX_TNT, " kg", error) &&
-           rbl_check_range("fireball", def->fireball, 0, RBL_WORLD_REACH, " m", error);
+           rbl_check_range("fireball", def->fireball, 0, RBL_WORLD_REACH, " m", error) &&
+           rbl_check_count("shielding", def->shielding, 0, RBL_SHIELDING_WITH_TNT, error);
 }
 
 static void light_fuses(rbl_world *world, double now) {

@@ -145,6 +145,8 @@ static bool check_target(const rbl_world *world, rbl_lattice_id id, uint32_t poi
     return check_number(point, lattice_at(world, id)->nodes.count, error);
 }
 
+rbl_thrust_def rbl_thrust_def_default(void) { return (rbl_thrust_def){.duration = INFINITY}; }
+
 bool rbl_thrust_def_check(const rbl_world *world, const rbl_thrust_def *def, rbl_error *error) {
     if (!check_target(world, def->lattice, def->point, error) ||
         !rbl_check_vector("force", def->force, RBL_HUGE, " N", error))

@@ -87,7 +87,7 @@ static void validate(void *context) {
 }
 
 bool rbl_world_validate(const rbl_world *world, rbl_error *error) {
-    validation self = {world, {.error = error}};
+    validation self = {world, {.error = error, .heap.allocator = world->context.heap.allocator}};
     bool is_valid = rbl_audit_run(&self.audit, validate, &self);
     rbl_heap_release(&self.audit.heap);
     return is_valid;

@@ -28,7 +28,7 @@ enum { MOST_FIELDS = 9 };
 static const rbl_field FIELDS[][MOST_FIELDS + 1] = {
     [RBL_ACTION_HIT] = {NEEDED(hit, target, PART), FIELD(hit, damage, NUMBER), GIVEN(hit, from, VECTOR, has_from)},
     [RBL_ACTION_BLAST] = {NEEDED(blast, position, VECTOR), FIELD(blast, radius, NUMBER), FIELD(blast, damage, NUMBER),
-                          FIELD(blast, tnt, NUMBER), FIELD(blast, fireball, NUMBER), FIELD(blast, shielding, BOOL),
+                          FIELD(blast, tnt, NUMBER), FIELD(blast, fireball, NUMBER), FIELD(blast, shielding, SWITCH),
                           FIELD(blast, carve, BOOL), FIELD(blast, visual, BOOL)},
     [RBL_ACTION_CARVE] = {NEEDED_AS("position", carve.pose.position, VECTOR), AS("quaternion", carve.pose.rotation, ROTATION),
                           FIELD(carve, size, VECTOR), FIELD(carve, radius, NUMBER), FIELD(carve, min_size, NUMBER)},
@@ -74,8 +74,9 @@ rbl_action rbl_action_default(rbl_action_type type) {
     case RBL_ACTION_HIT: return (rbl_action){type, .hit = rbl_hit_def_default()};
     case RBL_ACTION_BLAST: return (rbl_action){type, .blast = rbl_blast_def_default()};
     case RBL_ACTION_CARVE: return (rbl_action){type, .carve = rbl_carve_def_default()};
-    case RBL_ACTION_THRUST: return (rbl_action){type, .thrust.duration = INFINITY};
-    case RBL_ACTION_EDIT_VOXELS: return (rbl_action){type, .edit_voxels.paint.color = RBL_COLOR_OF_MATERIAL};
+    case RBL_ACTION_THRUST: return (rbl_action){type, .thrust = rbl_thrust_def_default()};
+    case RBL_ACTION_EDIT_VOXELS: return (rbl_action){type, .edit_voxels = rbl_voxel_edit_def_default()};
+    case RBL_ACTION_HIT_VOXELS: return (rbl_action){type, .hit_voxels = rbl_voxel_hit_def_default()};
     case RBL_ACTION_RELEASE: return (rbl_action){type, .release = rbl_release_def_default()};
     case RBL_ACTION_MOVE: return (rbl_action){type, .move = rbl_move_def_default()};
     case RBL_ACTION_HEAT: return (rbl_action){type, .heat = rbl_heat_def_default()};

@@ -128,7 +128,7 @@ static bool load(rbl_world *world, const void *def, void *result, rbl_error *err
 }
 
 rbl_world *rbl_world_load(const rbl_world_def *def, const void *data, size_t size, rbl_error *error) {
-    loading self = {0};
+    loading self = {.audit.heap.allocator = def->allocator};
     if (!read_header(data, size, &self.header, error)) return NULL;
     self.world = rbl_world_create(def, error);
     if (!self.world) return NULL;

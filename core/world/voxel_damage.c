@@ -39,6 +39,10 @@ static void strike(rbl_world *world, rbl_grid *grid, rbl_voxel_edit edit, rbl_bl
     rbl_voxels_spray(world, &spray);
 }
 
+rbl_voxel_hit_def rbl_voxel_hit_def_default(void) {
+    return (rbl_voxel_hit_def){.damage = rbl_hit_def_default().damage};
+}
+
 bool rbl_voxel_hit_def_check(const rbl_world *world, const rbl_voxel_hit_def *def, rbl_error *error) {
     return rbl_world_find_grid(world, def->grid, error) && rbl_check_point("point", def->point, error) &&
            rbl_check_range("damage", def->damage, 0, RBL_HUGE, "", error);

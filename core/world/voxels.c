@@ -94,6 +94,7 @@ static void begin_voxels(rbl_world *world) {
     }
     voxels->show = rbl_random_stream(context->rules.seed, "voxel particles");
     voxels->mesher.heap = &context->heap;
+    voxels->picture_heap.allocator = context->heap.allocator;
     voxels->picture_mesher.heap = &voxels->picture_heap;
 }
 
@@ -197,6 +198,10 @@ static bool check_shape(const rbl_voxel_edit_def *def, rbl_error *error) {
                rbl_check_range("radius", (float)def->radius, 0, FARTHEST_INDEX, "", error);
     return !rbl_voxel_box_is_empty(def->box) ||
            rbl_fail(error, RBL_BAD_INPUT, "min must be at or below max along each axis");
+}
+
+rbl_voxel_edit_def rbl_voxel_edit_def_default(void) {
+    return (rbl_voxel_edit_def){.paint.color = RBL_COLOR_OF_MATERIAL};
 }
 
 bool rbl_voxel_edit_def_check(const rbl_world *world, const rbl_voxel_edit_def *def, rbl_error *error) {

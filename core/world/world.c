@@ -1,7 +1,6 @@
 /// A world's life and configuration.
 #include "core/world/world.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/check.h"
@@ -90,7 +89,8 @@ static void keep_rules(rbl_world *world, const rbl_rules *rules) {
 static bool assemble(rbl_world *world, const void *def, void *result, rbl_error *error) {
     (void)result;
     rbl_context *context = &world->context;
-    context->jobs = rbl_jobs_create(&context->heap, ((const rbl_world_def *)def)->threads);
+    const rbl_world_def *given = def;
+    context->jobs = rbl_jobs_create(&context->heap, given->threads, given->scheduler);
     rbl_library_init(&world->library, &context->heap);
     rbl_rules rules = rbl_rules_default();
     keep_rules(world, &rules);
@@ -123,6 +123,8 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     return true;
 }
 
+const char *rbl_version(void) { return RBL_VERSION; }
+
 rbl_world_def rbl_world_def_default(void) {
     return (rbl_world_def){.threads = 1, .max_parts = DEFAULT_MAX_PARTS, .max_memory = SIZE_MAX};
 }
@@ -131,11 +133,13 @@ rbl_world *rbl_world_create(const rbl_world_def *def, rbl_error *error) {
     if (!rbl_check_count("threads", def->threads, 1, RBL_MAX_THREADS, error) ||
         !rbl_check_count("max_parts", def->max_parts, 1, MOST_PARTS, error))
         return NULL;
-    rbl_world *world = calloc(1, sizeof *world);
+    rbl_world *world = rbl_reallocate(def->allocator, NULL, 0, sizeof *world);
     if (!world) {
         rbl_fail(error, RBL_FAULT, "out of memory");
         return NULL;
     }
+    memset(world, 0, sizeof *world);
+    world->context.heap.allocator = def->allocator;
     world->max_parts = def->max_parts;
     world->context.use_avx2 = !def->portable && rbl_cpu_has_avx2();
     rbl_world_set_max_memory(world, def->max_memory);
@@ -149,7 +153,7 @@ void rbl_world_destroy(rbl_world *world) {
     if (world->context.jobs) rbl_jobs_stop(world->context.jobs);
     rbl_world_release_voxels(world);
     rbl_heap_release(&world->context.heap);
-    free(world);
+    rbl_reallocate(world->context.heap.allocator, world, sizeof *world, 0);
 }
 
 rbl_rules rbl_rules_default(void) {

@@ -48,7 +48,12 @@ static float impulse_of_tnt(const rbl_blast_def *blast, float distance) {
     return (float)(PASCAL_SECONDS_PER_BAR_MS * scale * passing * 2 * (7 + 4 * p) / (7 + p));
 }
 
+bool rbl_blast_is_shielded(const rbl_blast_def *def) {
+    return def->shielding == RBL_SHIELDING_WITH_TNT ? def->tnt > 0 : def->shielding;
+}
+
 rbl_blast_def rbl_blast_complete(rbl_blast_def blast) {
+    blast.shielding = rbl_blast_is_shielded(&blast);
     if (blast.tnt == 0) return blast;
     blast.damage = hit_points_at(0);
     blast.radius = (float)(REACH_Z * rbl_cbrt(blast.tnt));

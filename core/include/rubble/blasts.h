@@ -5,19 +5,23 @@
 
 #define RBL_MAX_TNT 1e9f
 
+/// What `shielding` can be besides true and false: true with `tnt`, and false without.
+enum { RBL_SHIELDING_WITH_TNT = 2 };
+
 typedef struct {
     rbl_vec3 position;
-    float radius;   ///< Metres, above 0. Default 2.5.
-    float damage;   ///< Hit points at the centre, above 0. Default 12.
-    float tnt;      ///< Kilograms, up to RBL_MAX_TNT. Above 0, it takes the place of those two. Default 0.
-    float fireball; ///< Metres within which it sets fire to what can burn. Default 0.
-    bool shielding; ///< What stands between takes some or all of it. Default false; `tnt` should have it.
-    bool carve;     ///< Reach only a ragged piece of a part that is wider than `radius`. Default false.
-    bool visual;    ///< Show its flash, fire and smoke. Default true.
+    float radius;      ///< Metres, above 0. Default 2.5.
+    float damage;      ///< Hit points at the centre, above 0. Default 12.
+    float tnt;         ///< Kilograms, up to RBL_MAX_TNT. Above 0, it takes the place of those two. Default 0.
+    float fireball;    ///< Metres within which it sets fire to what can burn. Default 0.
+    uint8_t shielding; ///< What stands between takes some or all of it. Default RBL_SHIELDING_WITH_TNT.
+    bool carve;        ///< Reach only a ragged piece of a part that is wider than `radius`. Default false.
+    bool visual;       ///< Show its flash, fire and smoke. Default true.
 } rbl_blast_def;
 
 rbl_blast_def rbl_blast_def_default(void);
 bool rbl_blast_def_check(const rbl_blast_def *def, rbl_error *error);
+bool rbl_blast_is_shielded(const rbl_blast_def *def);
 
 /// A part whose nearest point is at d < radius loses max(1, damage (1 - (d / radius)^2)) hit points, or with
 /// `tnt` one for each RBL_PASCALS_PER_HIT_POINT of overpressure there, down to a half. So does a voxel, by

@@ -17,6 +17,7 @@ typedef enum {
     RBL_FIELD_VECTOR,   ///< rbl_vec3
     RBL_FIELD_ROTATION, ///< rbl_quat
     RBL_FIELD_INDICES,  ///< int32_t[3]
+    RBL_FIELD_SWITCH,   ///< uint8_t: false, true, or 2 for the call to decide. Leave out a 2.
 } rbl_field_type;
 
 /// A list of them ends with a NULL name.

@@ -21,8 +21,8 @@ extern const rbl_fluid rbl_builtin_fluids[];
 /// What makes a part a container.
 typedef struct {
     float wall;         ///< Metres thick. 0 leaves the part solid, and the rest unread.
-    rbl_fluid contents; ///< Default water.
-    float fill;         ///< The share of its capacity that it holds, 0 to 1. Default 1.
+    rbl_fluid contents; ///< Such as one of rbl_builtin_fluids. Default all zeros, which is none.
+    float fill;         ///< The share of its capacity that the contents take, 0 to 1. Default 1.
     float pressure;     ///< Of a gas when full, in pascals above the air's. Default 800,000.
 } rbl_hollow;
 

@@ -56,8 +56,10 @@ typedef struct {
     rbl_lattice_id lattice;
     uint32_t point;
     rbl_vec3 force;  ///< Newtons, in world space.
-    double duration; ///< Seconds, above 0; may be infinite. It need not be a whole number of steps.
+    double duration; ///< Seconds, above 0. Default INFINITY. It need not be a whole number of steps.
 } rbl_thrust_def;
+
+rbl_thrust_def rbl_thrust_def_default(void);
 
 /// Pushes a point from now on. Thrusts add up.
 bool rbl_world_thrust(rbl_world *world, const rbl_thrust_def *def, rbl_error *error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rubble/error.h"
+#include "rubble/host.h"
 #include "rubble/skin.h"
 
 enum {
@@ -56,6 +57,7 @@ typedef struct {
     /// Each cut adds at most one part. If they run out, the smallest details are left. Default 1000.
     uint32_t max_cuts;
     size_t max_memory; ///< Bytes, or 0 for no limit.
+    rbl_allocator allocator;
 } rbl_model_def;
 
 rbl_model_def rbl_model_def_default(void);

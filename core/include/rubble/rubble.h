@@ -10,6 +10,7 @@
 #include "rubble/events.h"
 #include "rubble/fluids.h"
 #include "rubble/heat.h"
+#include "rubble/host.h"
 #include "rubble/lattice.h"
 #include "rubble/material.h"
 #include "rubble/maths.h"
@@ -32,4 +33,8 @@
 #include "rubble/voxels.h"
 #include "rubble/world.h"
 
+/// The version of these headers.
 #define RBL_VERSION "0.1.0"
+
+/// The version of the library that the program is running with.
+const char *rbl_version(void);

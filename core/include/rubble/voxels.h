@@ -64,8 +64,10 @@ typedef struct {
     rbl_vec3 center; ///< Of a ball, as indices.
     double radius;   ///< Voxels, 0 or more. A voxel that is just so far away is inside.
     bool fills;
-    rbl_voxel_paint paint;
+    rbl_voxel_paint paint; ///< Default stone, in its own colour.
 } rbl_voxel_edit_def;
+
+rbl_voxel_edit_def rbl_voxel_edit_def_default(void);
 
 /// `changed`, which may be NULL, gets how many voxels the edit itself changed. What a clearing cuts off falls
 /// at once. What a filling leaves in the air has until the next step to be given support.
@@ -76,9 +78,10 @@ bool rbl_world_edit_voxels(rbl_world *world, const rbl_voxel_edit_def *def, uint
 typedef struct {
     rbl_grid_id grid;
     rbl_vec3 point; ///< In world space.
-    float damage;   ///< 0 or more.
+    float damage;   ///< 0 or more. Default 1.
 } rbl_voxel_hit_def;
 
+rbl_voxel_hit_def rbl_voxel_hit_def_default(void);
 bool rbl_world_hit_voxels(rbl_world *world, const rbl_voxel_hit_def *def, rbl_error *error);
 
 /// Each says whether the call would take these values, so that an action for later can be refused now.

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "core/base/check.h"
 #include "core/geometry/measure.h"
 #include "core/matter/models/piece.h"
@@ -115,10 +113,9 @@ static void make(void *context) {
 
 rbl_model *rbl_model_create(const rbl_model_def *def, rbl_error *error) {
     if (!check_def(def, error)) return NULL;
-    maker *self = malloc(sizeof *self);
-    if (self)
-        *self =
-            (maker){.kept.limit = def->max_memory, .heap.limit = def->max_memory, .def = def, .error = error};
+    rbl_heap empty = {def->allocator, .limit = def->max_memory};
+    maker *self = rbl_reallocate(def->allocator, NULL, 0, sizeof *self);
+    if (self) *self = (maker){.kept = empty, .heap = empty, .def = def, .error = error};
     if (!self || !rbl_heap_protect(&self->heap, make, self))
         rbl_fail(error, RBL_OVER_LIMIT, "making its parts passed the memory limit");
     if (self) rbl_heap_release(&self->heap);
@@ -129,6 +126,7 @@ rbl_model *rbl_model_create(const rbl_model_def *def, rbl_error *error) {
 
 void rbl_model_destroy(rbl_model *model) {
     if (!model) return;
-    rbl_heap_release(&((maker *)model)->kept);
-    free(model);
+    maker *self = (maker *)model;
+    rbl_heap_release(&self->kept);
+    rbl_reallocate(self->kept.allocator, self, sizeof *self, 0);
 }

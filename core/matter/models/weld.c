@@ -1,6 +1,5 @@
 #include "core/matter/models/weld.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /// How many times `reach` a cell of the hash grid is wide. Most points are then near no other cell.
@@ -64,7 +63,9 @@ static int compare_filed(const void *left, const void *right) {
     return a->owner != b->owner ? (a->owner < b->owner ? -1 : 1) : a->is_reversed - b->is_reversed;
 }
 
-void rbl_filed_sort(rbl_filed *items, uint32_t count) { qsort(items, count, sizeof *items, compare_filed); }
+void rbl_filed_sort(rbl_filed *items, uint32_t count) {
+    rbl_sort(items, count, sizeof *items, compare_filed);
+}
 
 uint32_t rbl_filed_run_end(const rbl_filed *items, uint32_t count, uint32_t first) {
     uint32_t end = first + 1;

@@ -1,7 +1,5 @@
 #include "core/matter/parts/bonds.h"
 
-#include <stdlib.h>
-
 #include "core/geometry/touch.h"
 
 enum { TOUCH_TEST_NS = 400, REMOVE_NS = 30, RESTORE_NS = 120 };
@@ -97,7 +95,7 @@ void rbl_bonds_restore(rbl_structure *structure, uint32_t object) {
     rbl_lost_bond *lost = owner->lost_bonds.items;
     uint32_t count = owner->lost_bonds.count;
     if (!count) return;
-    qsort(lost, count, sizeof *lost, compare_lost);
+    rbl_sort(lost, count, sizeof *lost, compare_lost);
     order_free_bonds(&structure->free_bonds, count);
     for (const rbl_lost_bond *bond = lost; bond < lost + count; bond++) {
         if (!joins_built_parts(structure, bond->parts)) continue;

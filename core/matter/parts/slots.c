@@ -1,7 +1,6 @@
 #include "core/matter/parts/slots.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/geometry/shapes.h"
@@ -164,7 +163,7 @@ static int compare_runs(const void *a, const void *b) {
 /// Only an empty run can start where another does, so the order of equals does not matter.
 static void merge_runs(rbl_slots *slots) {
     rbl_part_range *runs = slots->vacant.items;
-    qsort(runs, slots->vacant.count, sizeof *runs, compare_runs);
+    rbl_sort(runs, slots->vacant.count, sizeof *runs, compare_runs);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < slots->vacant.count; i++) {
         if (kept && runs[kept - 1].first.index + runs[kept - 1].count == runs[i].first.index)

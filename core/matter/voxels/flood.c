@@ -177,7 +177,8 @@ static bool run_front(search *self, rbl_flood_node seed) {
     return self->is_held || voxels > budget;
 }
 
-/// A small island is found almost in order, or almost against it, and qsort would take longer than its flood.
+/// A small island is found almost in order, or almost against it, and rbl_sort would take longer than its
+/// flood.
 static void sort_keys(uint64_t *keys, uint32_t count) {
     if (count > FEW_RUNS) {
         rbl_sort_keys(keys, count);

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/names.h"
@@ -98,6 +99,32 @@ static void keys_sort_by_number_and_then_by_index(void **state) {
     }
 }
 
+static int compare_indices(const void *a, const void *b) {
+    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+static void sorting_agrees_with_qsort(void **state) {
+    (void)state;
+    enum { MOST = 3000 };
+    static uint32_t expected[MOST], indices[MOST], records[MOST][3];
+    rbl_random random = {1};
+    for (uint32_t count = 0; count < MOST; count += 1 + count / 8) {
+        for (int order = 0; order < 5; order++) {
+            for (uint32_t i = 0; i < count; i++) {
+                uint32_t drawn = (uint32_t)rbl_random_bits(&random), choices[] = {drawn, drawn % 3, i, ~i, 7};
+                expected[i] = indices[i] = records[i][0] = records[i][2] = choices[order];
+            }
+            qsort(expected, count, sizeof *expected, compare_indices);
+            rbl_sort_indices(indices, count);
+            rbl_sort(records, count, sizeof *records, compare_indices);
+            for (uint32_t i = 0; i < count; i++)
+                assert_true(indices[i] == expected[i] && records[i][0] == expected[i] &&
+                            records[i][2] == expected[i]);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(typos_get_the_name_they_meant),
@@ -107,6 +134,7 @@ int main(void) {
         cmocka_unit_test(rotations_go_about_x_then_y_then_z),
         cmocka_unit_test(names_are_stored_once_however_many),
         cmocka_unit_test(keys_sort_by_number_and_then_by_index),
+        cmocka_unit_test(sorting_agrees_with_qsort),
         cmocka_unit_test(a_heap_stops_at_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

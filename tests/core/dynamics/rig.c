@@ -33,7 +33,7 @@ void rig_open(rig *r, uint32_t threads) {
                                .impact_speed = 3,
                                .bodies_collide = true,
                                .use_avx2 = rbl_cpu_has_avx2()};
-    r->jobs = rbl_jobs_create(&r->heap, threads);
+    r->jobs = rbl_jobs_create(&r->heap, threads, (rbl_scheduler){0});
     r->physics = rbl_physics_create(&r->heap, r->jobs, &r->def);
 }
 

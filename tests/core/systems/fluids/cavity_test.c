@@ -42,6 +42,7 @@ static uint64_t work_of_a_second(uint32_t drums) {
         charge.tnt = 1;
         def.grounded = true;
         def.hollow = rbl_hollow_default();
+        def.hollow.contents = rbl_builtin_fluids[0];
         def.explosive = &charge;
         world_add(world, def);
     }
