@@ -1,258 +1,123 @@
-/// hit, carve, destroy and push. Each is checked when it is declared, and finds its target when it is
-/// due.
-#include "lua/binding.h"
+#include "lua/actions.h"
+
+#include <assert.h>
+#include <string.h>
+
 #include "lua/errors.h"
-#include "lua/handles.h"
-#include "lua/limits.h"
-#include "lua/pictures.h"
 #include "lua/replay.h"
-#include "lua/timeline.h"
 
-/// The picture that a pick is in unless it gives a size. --size must not change an outcome.
-enum { PICK_WIDTH = 1280, PICK_HEIGHT = 720 };
+#define COUNT_ONE(TYPE, name, def_type) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
+enum { ACTION_TYPES = RBL_ACTIONS(COUNT_ONE) };
 
-typedef enum { SWING_BLUNT, SWING_SLASH } swing_type;
-static const char *const swing_names[] = {"blunt", "slash", NULL};
+option action_options[ACTION_TYPES][RBL_MAX_ACTION_FIELDS + 2];
+binding action_calls[ACTION_TYPES + 1];
 
-typedef struct {
-    action_time time;
-    int target_index; ///< On the stack, while the request is being read.
-    part_reference target;
-    rbl_voxel_hit_def voxels; ///< Has a grid if that is the target.
-    bool has_point, has_damage;
-    swing_type type;
-    rbl_swing_def swing;
-    bool is_swing, has_energy, has_swing_field;
-    union {
-        rbl_hit_def hit;
-        rbl_carve_def carve;
-        rbl_push_def push;
+static bool is_target(const rbl_field *field) {
+    return field->type == RBL_FIELD_PART || field->type == RBL_FIELD_OBJECT;
+}
+
+action_request action_read(lua_State *L, rbl_action action) {
+    action_request request = {.action = action};
+    binding_read(L, &request);
+    const rbl_field *fields = rbl_action_fields(action.type);
+    char *record = (char *)&request.action;
+    for (size_t i = 0, targets = 0; fields[i].name; targets += is_target(&fields[i++])) {
+        if (!request.is_given[i]) continue;
+        if (fields[i].flag_offset) *(bool *)(record + fields[i].flag_offset) = true;
+        if (is_target(&fields[i])) request.targets[targets].field = &fields[i];
+        if (!fields[i].is_angular) continue;
+        float *numbers = (void *)(record + fields[i].offset);
+        for (int k = 0; k < (fields[i].type == RBL_FIELD_VECTOR ? 3 : 1); k++) numbers[k] *= RBL_TAU_F / 360;
+    }
+    return request;
+}
+
+bool action_gives(const action_request *request, const char *name) {
+    const rbl_field *fields = rbl_action_fields(request->action.type);
+    size_t i = 0;
+    while (strcmp(fields[i].name, name) != 0) i++;
+    return request->is_given[i];
+}
+
+static int run_when_due(lua_State *L, const void *data) {
+    const action_request *request = data;
+    rbl_action action = request->action;
+    for (size_t i = 0; i < MOST_TARGETS; i++) {
+        const rbl_field *field = request->targets[i].field;
+        if (!field) continue;
+        *(uint32_t *)((char *)&action + field->offset) =
+            field->type == RBL_FIELD_PART ? resolve_part(L, request->targets[i].part).index
+                                          : resolve_object(L, request->targets[i].object).index;
+    }
+    return request->run(L, &action);
+}
+
+int action_submit(lua_State *L, action_request *request, action_runner *run) {
+    rbl_error error;
+    if (!rbl_action_check(script_of(L)->world, &request->action, &error)) raise_error(L, &error);
+    for (size_t i = 0; i < MOST_TARGETS; i++) {
+        const rbl_field *field = request->targets[i].field;
+        if (field && field->type == RBL_FIELD_PART)
+            request->targets[i].part = read_part_reference(L, request->targets[i].index, field->name);
+        else if (field)
+            request->targets[i].object = read_object_reference(L, request->targets[i].index);
+    }
+    request->run = run;
+    return timeline_act(L, request->time, run_when_due, request, sizeof *request);
+}
+
+int action_run(lua_State *L, const rbl_action *action) {
+    action_perform(L, *action, NULL);
+    return 0;
+}
+
+int action_run_shaping(lua_State *L, const rbl_action *action) {
+    action_shape(L, *action, NULL);
+    return 0;
+}
+
+static int call_action(lua_State *L) {
+    int type = rbl_choose(rbl_action_names, "action", binding_running(L)->name, NULL);
+    action_request request = action_read(L, rbl_action_default((rbl_action_type)type));
+    return action_submit(L, &request, action_run);
+}
+
+/// A scene gives a rotation in degrees where the log has a quaternion, and always names a choice.
+static option option_of_field(const rbl_field *field, size_t position, size_t target) {
+    static const option_type types[] = {
+        [RBL_FIELD_PART] = OPTION_VALUE,        [RBL_FIELD_OBJECT] = OPTION_VALUE,
+        [RBL_FIELD_MATERIAL] = OPTION_MATERIAL, [RBL_FIELD_CHOICE] = OPTION_CHOICE,
+        [RBL_FIELD_BOOL] = OPTION_BOOLEAN,      [RBL_FIELD_SWITCH] = OPTION_BOOLEAN,
+        [RBL_FIELD_COUNT] = OPTION_COUNT,       [RBL_FIELD_NUMBER] = OPTION_FLOAT,
+        [RBL_FIELD_DOUBLE] = OPTION_DOUBLE,     [RBL_FIELD_VECTOR] = OPTION_VECTOR,
+        [RBL_FIELD_ROTATION] = OPTION_ROTATION, [RBL_FIELD_INDICES] = OPTION_INDICES,
     };
-    bool has_pixel;
-    double pixel[2];
-    viewpoint seen;
-} action_request;
-
-#define ACTION(member) .stored_at = IN(action_request, member)
-#define SWING(member) ACTION(swing.member), IN(action_request, has_swing_field)
-#define TARGET "A part, or its name or path."
-
-static const option hit_options[] = {
-    {"target", "A part, its name or path, or a voxel grid.", OPTION_VALUE, ACTION(target_index),
-     .accepts = "PartRef|Grid"},
-    {"point", "Where a grid is hit, or a blow with a type lands.", OPTION_VECTOR, ACTION(voxels.point),
-     IN(action_request, has_point)},
-    {"damage", "Hit points. 0 only flashes.", OPTION_FLOAT, ACTION(hit.damage),
-     IN(action_request, has_damage)},
-    {"type", "With this and `energy` in place of `damage`, the material decides.", OPTION_CHOICE,
-     ACTION(type), IN(action_request, is_swing), .choices = swing_names},
-    {"energy", "Joules.", OPTION_FLOAT, ACTION(swing.energy), IN(action_request, has_energy)},
-    {"direction", "That the blow travels in. Default square to the surface.", OPTION_VECTOR,
-     SWING(direction)},
-    {"radius", "Half the width of the head or the blade, in metres.", OPTION_FLOAT, SWING(radius)},
-    {"mass", "Kilograms that are swung, for the push on a loose part.", OPTION_FLOAT, SWING(mass)},
-    {"from", "Where the attacker is.", OPTION_VECTOR, ACTION(hit.from), IN(action_request, hit.has_from)},
-    {"pixel", "{x, y} from the top left, in place of a target.", OPTION_PAIR, ACTION(pixel),
-     IN(action_request, has_pixel), .max = INFINITY},
-    VIEWPOINT_OPTIONS(action_request),
-    TIME_OPTION(action_request),
-    {0},
-};
-
-static const option carve_options[] = {
-    {"position", "The centre of the shape.", OPTION_VECTOR, ACTION(carve.pose.position), .required = true},
-    {"size", "Of a box, in metres.", OPTION_VECTOR, ACTION(carve.size)},
-    {"radius", "Of a sphere, in metres.", OPTION_FLOAT, ACTION(carve.radius)},
-    {"rotation", "Of a box: degrees about x, then y, then z.", OPTION_ROTATION, ACTION(carve.pose.rotation)},
-    {"min_size", "Metres. The cut goes on through a thinner sliver.", OPTION_FLOAT, ACTION(carve.min_size)},
-    TIME_OPTION(action_request),
-    {0},
-};
-
-static const option destroy_options[] = {
-    {"target", TARGET, OPTION_VALUE, ACTION(target_index), .required = true, .accepts = "PartRef"},
-    TIME_OPTION(action_request),
-    {0},
-};
-
-static const option push_options[] = {
-    {"target", TARGET, OPTION_VALUE, ACTION(target_index), .required = true, .accepts = "PartRef"},
-    {"impulse", "Newton-seconds.", OPTION_VECTOR, ACTION(push.impulse), .required = true},
-    {"point", "Where it acts. Default the part's centre of mass.", OPTION_VECTOR, ACTION(push.point),
-     IN(action_request, push.has_point)},
-    TIME_OPTION(action_request),
-    {0},
-};
-
-static int submit(lua_State *L, action_request *request, action_function *run) {
-    if (request->target_index) request->target = read_part_reference(L, request->target_index, "target");
-    return timeline_act(L, request->time, run, request, sizeof *request);
+    option made = {field->type == RBL_FIELD_ROTATION ? "rotation" : field->name,
+                   field->summary,
+                   types[field->type],
+                   IN(action_request, action) + field->offset,
+                   IN(action_request, is_given[position]),
+                   .required = field->is_required || field->choices,
+                   .positive = field->is_positive,
+                   .choices = field->choices};
+    if (!is_target(field)) return made;
+    assert(target < MOST_TARGETS);
+    made.stored_at = IN(action_request, targets[target].index);
+    made.accepts = field->type == RBL_FIELD_PART ? "PartRef" : "Object|string|Part|Part[]";
+    return made;
 }
 
-/// Aims a hit at the part or the standing voxel under its pixel, if there is one. The attacker is the camera
-/// unless it is given.
-static void pick(lua_State *L, const action_request *request, rbl_hit_def *hit, rbl_voxel_hit_def *voxels) {
-    rbl_shot shot = viewpoint_shot(L, &request->seen);
-    rbl_ray ray = rbl_camera_ray(&shot.camera, shot.width, shot.height, (float)request->pixel[0],
-                                 (float)request->pixel[1]);
-    ray.hidden = shot.hidden;
-    ray.hidden_count = shot.hidden_count;
-    rbl_ray_hit struck;
-    rbl_error error;
-    if (!rbl_world_raycast(script_of(L)->world, &ray, &struck, &error)) raise_error(L, &error);
-    hit->target = struck.part;
-    if (!struck.is_falling) *voxels = (rbl_voxel_hit_def){{struck.grid}, struck.position, hit->damage};
-    if (!hit->has_from) hit->from = ray.from;
-    hit->has_from = true;
-}
-
-static int run_hit(lua_State *L, const void *data) {
-    const action_request *request = data;
-    rbl_hit_def hit = request->hit;
-    rbl_voxel_hit_def voxels = request->voxels;
-    if (request->has_pixel)
-        pick(L, request, &hit, &voxels);
-    else if (!voxels.grid.index)
-        hit.target = resolve_part(L, request->target);
-    if (voxels.grid.index) {
-        action_perform(L, (rbl_action){RBL_ACTION_HIT_VOXELS, .hit_voxels = voxels}, NULL);
-        grid_push(L, voxels.grid);
-        return 1;
+/// Runs before main, so that these tables can be read as if they were constant, like all the others.
+__attribute__((constructor)) static void describe_actions(void) {
+    binding *call = action_calls;
+    for (rbl_action_type type = 0; rbl_action_names[type]; type++) {
+        const rbl_field *fields = rbl_action_fields(type);
+        option *next = action_options[type];
+        for (size_t i = 0, targets = 0; fields[i].name; targets += is_target(&fields[i++]))
+            if (fields[i].summary) *next++ = option_of_field(&fields[i], i, targets);
+        *next = (option)TIME_OPTION(action_request);
+        if (rbl_action_summary(type))
+            *call++ = (binding){rbl_action_names[type], call_action, rbl_action_summary(type),
+                                action_options[type]};
     }
-    if (hit.target.index) action_perform(L, (rbl_action){RBL_ACTION_HIT, .hit = hit}, NULL);
-    part_push(L, hit.target);
-    return 1;
 }
-
-static int run_swing(lua_State *L, const void *data) {
-    const action_request *request = data;
-    rbl_swing_def swing = request->swing;
-    rbl_hit_def hit = request->hit;
-    if (request->has_pixel) {
-        rbl_voxel_hit_def picked = {0};
-        pick(L, request, &hit, &picked);
-        swing.point = picked.point;
-        swing.has_point = true;
-    } else {
-        hit.target = resolve_part(L, request->target);
-    }
-    swing.target = hit.target;
-    if (hit.has_from && rbl_length(swing.direction) == 0) {
-        rbl_vec3 aim =
-            swing.has_point ? swing.point : rbl_world_part(script_of(L)->world, hit.target).position;
-        swing.direction = rbl_sub(aim, hit.from);
-    }
-    if (swing.target.index) action_perform(L, (rbl_action){RBL_ACTION_SWING, .swing = swing}, NULL);
-    part_push(L, swing.target);
-    return 1;
-}
-
-static int submit_swing(lua_State *L, action_request *request) {
-    if (!request->has_energy) raise_bad_input(L, "missing field 'energy', which goes with type");
-    if (request->has_damage) raise_bad_input(L, "give damage, or type and energy, not both");
-    if (request->has_pixel && request->has_point) raise_bad_input(L, "give point or pixel, not both");
-    if (request->target_index && to_grid(L, request->target_index).index)
-        raise_bad_input(L, "a voxel grid takes damage, not type and energy");
-    request->swing.blow = request->type == SWING_SLASH ? RBL_BLOW_SLASH : RBL_BLOW_BLUNT;
-    request->swing.has_point = request->has_point;
-    request->swing.point = request->voxels.point;
-    rbl_error error;
-    if (!rbl_swing_def_check(&request->swing, &error)) raise_error(L, &error);
-    return submit(L, request, run_swing);
-}
-
-static void check_pick(lua_State *L, action_request *request) {
-    viewpoint *seen = &request->seen;
-    if (seen->size[0] == 0) seen->size[0] = PICK_WIDTH, seen->size[1] = PICK_HEIGHT;
-    viewpoint_keep(L, seen);
-    if (request->pixel[0] >= seen->size[0] || request->pixel[1] >= seen->size[1])
-        raise_bad_input(L, "pixel {%g, %g} is outside the picture, whose size is {%g, %g}", request->pixel[0],
-                        request->pixel[1], seen->size[0], seen->size[1]);
-}
-
-/// Takes the target out of a hit if it is a grid.
-static void check_grid(lua_State *L, action_request *request) {
-    rbl_voxel_hit_def *voxels = &request->voxels;
-    if (request->target_index) voxels->grid = to_grid(L, request->target_index);
-    if (!voxels->grid.index) {
-        if (request->has_point)
-            raise_bad_input(L, "point goes with a target that is a voxel grid, or with a type");
-        return;
-    }
-    if (!request->has_point) raise_bad_input(L, "missing field 'point', which says where the grid is hit");
-    request->target_index = 0;
-    voxels->damage = request->hit.damage;
-    rbl_error error;
-    if (!rbl_voxel_hit_def_check(script_of(L)->world, voxels, &error)) raise_error(L, &error);
-}
-
-static int call_hit(lua_State *L) {
-    action_request request = {.hit = rbl_hit_def_default(), .swing = rbl_swing_def_default()};
-    binding_read(L, &request);
-    if (!request.target_index && !request.has_pixel)
-        raise_bad_input(L, "missing field 'target' (or 'pixel')");
-    if (request.target_index && request.has_pixel) raise_bad_input(L, "give target or pixel, not both");
-    if (request.has_pixel)
-        check_pick(L, &request);
-    else if (request.seen.camera || request.seen.size[0] > 0 || request.seen.hide.items)
-        raise_bad_input(L, "camera, size and hide go with pixel, not with target");
-    rbl_error error;
-    if (!rbl_hit_def_check(&request.hit, &error)) raise_error(L, &error);
-    if (request.is_swing) return submit_swing(L, &request);
-    if (request.has_energy || request.has_swing_field)
-        raise_bad_input(L, "energy, direction, radius and mass go with a type: \"blunt\" or \"slash\"");
-    check_grid(L, &request);
-    return submit(L, &request, run_hit);
-}
-
-static int run_carve(lua_State *L, const void *data) {
-    const action_request *request = data;
-    action_perform(L, (rbl_action){RBL_ACTION_CARVE, .carve = request->carve}, NULL);
-    return 0;
-}
-
-static int call_carve(lua_State *L) {
-    action_request request = {.carve = rbl_carve_def_default()};
-    binding_read(L, &request);
-    rbl_error error;
-    if (!rbl_carve_def_check(&request.carve, &error)) raise_error(L, &error);
-    return submit(L, &request, run_carve);
-}
-
-static int run_destroy(lua_State *L, const void *data) {
-    const action_request *request = data;
-    rbl_part_id target = resolve_part(L, request->target);
-    action_perform(L, (rbl_action){RBL_ACTION_DESTROY, .destroy = target}, NULL);
-    return 0;
-}
-
-static int call_destroy(lua_State *L) {
-    action_request request = {0};
-    binding_read(L, &request);
-    return submit(L, &request, run_destroy);
-}
-
-static int run_push(lua_State *L, const void *data) {
-    const action_request *request = data;
-    rbl_push_def push = request->push;
-    push.target = resolve_part(L, request->target);
-    action_perform(L, (rbl_action){RBL_ACTION_PUSH, .push = push}, NULL);
-    return 0;
-}
-
-static int call_push(lua_State *L) {
-    action_request request = {.push = {.has_point = false}};
-    binding_read(L, &request);
-    rbl_error error;
-    if (!rbl_push_def_check(&request.push, &error)) raise_error(L, &error);
-    return submit(L, &request, run_push);
-}
-
-const binding action_calls[] = {
-    {"hit", call_hit, "Takes hit points off a part or voxels. Without a time, returns what it hit.",
-     hit_options, .gives = "Part|Grid|nil"},
-    {"carve", call_carve, "Cuts a box or a sphere out of parts and voxels.", carve_options},
-    {"destroy", call_destroy, "Breaks a part outright.", destroy_options},
-    {"push", call_push, "Shoves a loose part.", push_options},
-    {0},
-};

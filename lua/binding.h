@@ -46,8 +46,11 @@ static inline int call_original(lua_State *L) { return lua_tocfunction(L, lua_up
 
 /// The global functions, by the file that defines them.
 extern const binding setup_calls[], material_calls[], preset_calls[], param_calls[], object_calls[],
-    shape_calls[], prefab_calls[], action_calls[], blast_calls[], heat_calls[], object_action_calls[],
-    joint_calls[], timeline_calls[], picture_calls[], query_calls[], event_calls[], module_calls[];
+    shape_calls[], prefab_calls[], hit_calls[], blast_calls[], joint_calls[], timeline_calls[],
+    picture_calls[], query_calls[], event_calls[], module_calls[];
+
+/// The plain actions. See lua/actions.h.
+extern binding action_calls[];
 
 /// Every list of global functions but the two below. Ends with NULL.
 extern const binding *const global_calls[];

@@ -1,35 +1,11 @@
 /// blast, overpressure, and parts that explode.
 #include "lua/blasts.h"
 
-#include "lua/binding.h"
+#include "lua/actions.h"
 #include "lua/errors.h"
 #include "lua/limits.h"
-#include "lua/replay.h"
-#include "lua/timeline.h"
 
-typedef struct {
-    action_time time;
-    rbl_blast_def blast;
-    bool has_hit_points;
-} blast_request;
-
-#define BLAST(member) .stored_at = IN(blast_request, blast.member)
 #define KILOGRAMS .positive = true, .max = RBL_MAX_TNT
-
-static const option blast_options[] = {
-    {"position", "Its centre.", OPTION_VECTOR, BLAST(position), .required = true},
-    {"radius", "Metres that it reaches.", OPTION_FLOAT, BLAST(radius), IN(blast_request, has_hit_points)},
-    {"damage", "Hit points at its centre.", OPTION_FLOAT, BLAST(damage), IN(blast_request, has_hit_points)},
-    {"tnt", "Kilograms of TNT, in place of radius and damage.", OPTION_FLOAT, BLAST(tnt), KILOGRAMS},
-    {"shielding", "What stands between takes some or all of it. Default true with tnt.", OPTION_BOOLEAN,
-     BLAST(shielding)},
-    {"fireball", "Metres within which it sets fire to what can burn.", OPTION_FLOAT, BLAST(fireball)},
-    {"carve", "Take a ragged bite out of a large part, and leave the rest whole.", OPTION_BOOLEAN,
-     BLAST(carve)},
-    {"visual", "Show its flash, fire and smoke. Default true.", OPTION_BOOLEAN, BLAST(visual)},
-    TIME_OPTION(blast_request),
-    {0},
-};
 
 typedef struct {
     double tnt, distance;
@@ -103,21 +79,13 @@ void read_explosive(lua_State *L, int index, rbl_explosive *explosive) {
     *explosive = *def;
 }
 
-static int run_blast(lua_State *L, const void *data) {
-    const blast_request *request = data;
-    action_perform(L, (rbl_action){RBL_ACTION_BLAST, .blast = request->blast}, NULL);
-    return 0;
-}
-
 static int call_blast(lua_State *L) {
-    blast_request request = {.blast = rbl_blast_def_default()};
-    binding_read(L, &request);
-    bool has_tnt = request.blast.tnt > 0;
-    if (has_tnt && request.has_hit_points) raise_bad_input(L, "give tnt, or radius and damage, not both");
-    request.blast.shielding = rbl_blast_is_shielded(&request.blast); // So that the log states it.
-    rbl_error error;
-    if (!rbl_blast_def_check(&request.blast, &error)) raise_error(L, &error);
-    return timeline_act(L, request.time, run_blast, &request, sizeof request);
+    action_request request = action_read(L, rbl_action_default(RBL_ACTION_BLAST));
+    rbl_blast_def *blast = &request.action.blast;
+    if (blast->tnt > 0 && (action_gives(&request, "radius") || action_gives(&request, "damage")))
+        raise_bad_input(L, "give tnt, or radius and damage, not both");
+    blast->shielding = rbl_blast_is_shielded(blast); // So that the log states it.
+    return action_submit(L, &request, action_run);
 }
 
 static int call_overpressure(lua_State *L) {
@@ -128,7 +96,7 @@ static int call_overpressure(lua_State *L) {
 }
 
 const binding blast_calls[] = {
-    {"blast", call_blast, "Damages and shoves what is in reach.", blast_options},
+    {"blast", call_blast, "Damages and shoves what is in reach.", action_options[RBL_ACTION_BLAST]},
     {"overpressure", call_overpressure, "The peak overpressure of TNT in free air, in pascals.",
      overpressure_options, .gives = "number"},
     {0},

@@ -1,30 +1,10 @@
 #include "lua/blows.h"
 
-#include "lua/errors.h"
-#include "lua/handles.h"
+#include "lua/actions.h"
 #include "lua/limits.h"
 #include "lua/record.h"
 #include "lua/replay.h"
-#include "lua/timeline.h"
 #include "lua/vector.h"
-
-typedef struct {
-    action_time time;
-    rbl_shoot_def def;
-} shoot_request;
-
-#define SHOT(member) .stored_at = IN(shoot_request, def.member)
-
-static const option shoot_options[] = {
-    {"from", "Where the bullet starts.", OPTION_VECTOR, SHOT(from), .required = true},
-    {"direction", "That it flies in, of any length.", OPTION_VECTOR, SHOT(direction), .required = true},
-    {"energy", "Joules: 500 from a pistol, 3300 from a rifle.", OPTION_FLOAT, SHOT(energy), .required = true},
-    {"caliber", "Metres across.", OPTION_FLOAT, SHOT(caliber)},
-    {"mass", "Kilograms. Default 8 g at 9 mm, and by the cube of the caliber.", OPTION_FLOAT, SHOT(mass),
-     .positive = true},
-    TIME_OPTION(shoot_request),
-    {0},
-};
 
 /// Pushes a table of what a flight and each of its hits have in common.
 static void push_outcome(lua_State *L, rbl_bullet_fate fate, rbl_part_id part, rbl_vec3 position,
@@ -36,10 +16,9 @@ static void push_outcome(lua_State *L, rbl_bullet_fate fate, rbl_part_id part, r
     set_number_field(L, "energy", energy);
 }
 
-static int run_shoot(lua_State *L, const void *data) {
-    const shoot_request *request = data;
+static int run_shoot(lua_State *L, const rbl_action *action) {
     rbl_flight flight = {.fate = RBL_BULLET_ESCAPED}; // As it stays if a replay has no such shot.
-    action_perform(L, (rbl_action){RBL_ACTION_SHOOT, .shoot = request->def}, &flight);
+    action_perform(L, *action, &flight);
     rbl_part_id last =
         flight.fate == RBL_BULLET_LODGED ? flight.hits[flight.hit_count - 1].part : (rbl_part_id){0};
     push_outcome(L, flight.fate, last, flight.position, flight.energy);
@@ -56,11 +35,8 @@ static int run_shoot(lua_State *L, const void *data) {
 }
 
 static int call_shoot(lua_State *L) {
-    shoot_request request = {.def = rbl_shoot_def_default()};
-    binding_read(L, &request);
-    rbl_error error;
-    if (!rbl_shoot_def_check(&request.def, &error)) raise_error(L, &error);
-    return timeline_act(L, request.time, run_shoot, &request, sizeof request);
+    action_request request = action_read(L, rbl_action_default(RBL_ACTION_SHOOT));
+    return action_submit(L, &request, run_shoot);
 }
 
 static int part_holes(lua_State *L) {
@@ -94,7 +70,8 @@ static int part_stage(lua_State *L) {
 }
 
 const binding blow_calls[] = {
-    {"shoot", call_shoot, "Fires a bullet. Without a time, returns what became of it.", shoot_options,
+    {"shoot", call_shoot, "Fires a bullet. Without a time, returns what became of it.",
+     action_options[RBL_ACTION_SHOOT],
      .gives = "{ fate: string, part: Part?, position: Vector, direction: Vector, energy: number, "
               "hits: { fate: string, part: Part, position: Vector, depth: number, energy: number }[] }?"},
     {0},

@@ -50,6 +50,18 @@ rbl_part_id part_at_path(lua_State *L, const char *path);
 /// Raises an error unless the reference now means just one part.
 rbl_part_id resolve_part(lua_State *L, part_reference reference);
 
+/// An object as a scene names it, which need not have been built yet.
+typedef struct {
+    rbl_object_id id;
+    const char *name;     ///< If the id is null. Lasts as long as the script.
+    uint32_t parts_given; ///< If it was named by parts: how many of those that were added to it.
+} object_reference;
+
+object_reference read_object_reference(lua_State *L, int target);
+
+/// Raises an error unless the reference now means one whole object.
+rbl_object_id resolve_object(lua_State *L, object_reference reference);
+
 /// Raises an error for a name, tag or object that nothing ever had.
 rbl_part_list find_parts(lua_State *L, const rbl_part_filter *filter);
 

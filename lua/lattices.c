@@ -2,12 +2,10 @@
 
 #include <stdio.h>
 
+#include "lua/actions.h"
 #include "lua/errors.h"
-#include "lua/handles.h"
 #include "lua/limits.h"
 #include "lua/record.h"
-#include "lua/replay.h"
-#include "lua/timeline.h"
 #include "lua/vector.h"
 
 enum { NAME_SIZE = 48 };
@@ -197,55 +195,17 @@ static int call_lattice(lua_State *L) {
     return 1;
 }
 
-typedef struct {
-    action_time time;
-    rbl_thrust_def thrust;
-    rbl_pin_def pin;
-} action_request;
-
-#define ACTION(member) .stored_at = IN(action_request, member)
-
-static const option thrust_options[] = {
-    {"point", "Its number.", OPTION_COUNT, ACTION(thrust.point), .required = true},
-    {"force", "Newtons, along the world's axes.", OPTION_VECTOR, ACTION(thrust.force), .required = true},
-    {"duration", "Seconds. Without it, to the end.", OPTION_DOUBLE, ACTION(thrust.duration),
-     .positive = true},
-    TIME_OPTION(action_request),
-    {0},
-};
-
-static const option pin_options[] = {
-    {"point", "Its number.", OPTION_COUNT, ACTION(pin.point), .required = true},
-    TIME_OPTION(action_request),
-    {0},
-};
-
-static int run_thrust(lua_State *L, const void *data) {
-    const action_request *request = data;
-    action_perform(L, (rbl_action){RBL_ACTION_THRUST, .thrust = request->thrust}, NULL);
-    return 0;
-}
-
 static int lattice_thrust(lua_State *L) {
-    action_request request = {.thrust = {.lattice = lattice_self(L), .duration = INFINITY}};
-    binding_read(L, &request);
-    rbl_error error;
-    if (!rbl_thrust_def_check(script_of(L)->world, &request.thrust, &error)) raise_error(L, &error);
-    return timeline_act(L, request.time, run_thrust, &request, sizeof request);
-}
-
-static int run_pin(lua_State *L, const void *data) {
-    const action_request *request = data;
-    action_shape(L, (rbl_action){RBL_ACTION_PIN, .pin = request->pin}, NULL);
-    return 0;
+    rbl_action action = rbl_action_default(RBL_ACTION_THRUST);
+    action.thrust.lattice = lattice_self(L);
+    action_request request = action_read(L, action);
+    return action_submit(L, &request, action_run);
 }
 
 static int submit_pin(lua_State *L, bool pinned) {
-    action_request request = {.pin = {.lattice = lattice_self(L), .pinned = pinned}};
-    binding_read(L, &request);
-    rbl_error error;
-    if (!rbl_pin_def_check(script_of(L)->world, &request.pin, &error)) raise_error(L, &error);
-    return timeline_act(L, request.time, run_pin, &request, sizeof request);
+    action_request request =
+        action_read(L, (rbl_action){RBL_ACTION_PIN, .pin = {lattice_self(L), .pinned = pinned}});
+    return action_submit(L, &request, action_run_shaping);
 }
 
 static int lattice_pin(lua_State *L) { return submit_pin(L, true); }
@@ -328,9 +288,9 @@ const binding lattice_calls[] = {
 };
 
 const binding lattice_methods[] = {
-    {"thrust", lattice_thrust, "Pushes a point with a steady force.", thrust_options},
-    {"pin", lattice_pin, "Stops a point, and fixes it where it is.", pin_options},
-    {"unpin", lattice_unpin, "Frees a pinned point.", pin_options},
+    {"thrust", lattice_thrust, "Pushes a point with a steady force.", action_options[RBL_ACTION_THRUST]},
+    {"pin", lattice_pin, "Stops a point, and fixes it where it is.", action_options[RBL_ACTION_PIN]},
+    {"unpin", lattice_unpin, "Frees a pinned point.", action_options[RBL_ACTION_PIN]},
     {"name", lattice_name, .summary = "Its name.", .gives = "string"},
     {"info", lattice_info, .summary = "Its counts, energy and momentum.",
      .gives = "{ points: integer, links: integer, broken: integer, substeps: integer, stalls: integer, "

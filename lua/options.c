@@ -11,6 +11,9 @@ enum { MOST_OPTIONS = 64, NAME_SIZE = 128, COLOR_DIGITS = 6 };
 /// Far beyond any value that makes sense, and small enough that its square is still a float.
 #define LARGEST_NUMBER 1e18
 
+/// How far from 0 an index may be.
+static const double FARTHEST_INDEX = 1e9;
+
 static bool is_usable(double number) { return fabs(number) <= LARGEST_NUMBER; }
 
 double read_number(lua_State *L, int index, const char *name) {
@@ -88,6 +91,16 @@ static rbl_vec3 read_bounded_vector(lua_State *L, int index, const option *field
 
 rbl_vec3 read_vector(lua_State *L, int index, const char *name) {
     return read_bounded_vector(L, index, &(option){.name = name});
+}
+
+void read_indices(lua_State *L, int index, const char *name, int32_t indices[3]) {
+    double numbers[3];
+    bool are_numbers = to_numbers(L, index, 3, numbers);
+    for (int axis = 0; axis < 3; axis++) {
+        if (!are_numbers || !(fabs(numbers[axis]) <= FARTHEST_INDEX) || numbers[axis] != floor(numbers[axis]))
+            raise_wrong_value(L, index, name, "{x, y, z}, in whole voxels");
+        indices[axis] = (int32_t)numbers[axis];
+    }
 }
 
 static uint64_t read_whole(lua_State *L, int index, const option *field, lua_Integer largest) {
@@ -172,6 +185,7 @@ void option_read(lua_State *L, int index, const option *field, void *value) {
     case OPTION_CHOICE: *(int *)value = read_choice(L, index, field); break;
     case OPTION_PAIR: read_numbers(L, index, field, 2, value); break;
     case OPTION_VECTOR: *(rbl_vec3 *)value = read_bounded_vector(L, index, field); break;
+    case OPTION_INDICES: read_indices(L, index, name, value); break;
     case OPTION_ROTATION: *(rbl_quat *)value = rbl_quat_from_degrees(read_vector(L, index, name)); break;
     case OPTION_COLOR: *(rbl_color *)value = read_color(L, index, name); break;
     case OPTION_MATERIAL: *(rbl_material_id *)value = read_material(L, index, name); break;

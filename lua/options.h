@@ -17,6 +17,7 @@ typedef enum {
     OPTION_CHOICE,   ///< An enum: the index in `choices`.
     OPTION_PAIR,     ///< double[2]
     OPTION_VECTOR,   ///< rbl_vec3
+    OPTION_INDICES,  ///< int32_t[3]
     OPTION_ROTATION, ///< rbl_quat, from degrees.
     OPTION_COLOR,    ///< rbl_color, from {r, g, b} or "#rrggbb".
     OPTION_MATERIAL, ///< rbl_material_id, from its name.
@@ -63,6 +64,7 @@ void option_read(lua_State *L, int index, const option *field, void *value);
 double read_number(lua_State *L, int index, const char *name); ///< Finite.
 const char *read_string(lua_State *L, int index, const char *name);
 rbl_vec3 read_vector(lua_State *L, int index, const char *name);
+void read_indices(lua_State *L, int index, const char *name, int32_t indices[3]);
 
 /// The length of a list that has no holes and no other keys. `wanted` describes the list in an error.
 size_t read_list(lua_State *L, int index, const char *name, const char *wanted);

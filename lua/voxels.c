@@ -3,18 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lua/actions.h"
 #include "lua/errors.h"
 #include "lua/files.h"
-#include "lua/handles.h"
 #include "lua/import/vox.h"
 #include "lua/limits.h"
 #include "lua/record.h"
 #include "lua/replay.h"
-#include "lua/timeline.h"
 #include "lua/vector.h"
-
-/// How far from 0 an index may be.
-static const double FARTHEST_INDEX = 1e9;
 
 typedef struct {
     rbl_grid_def def;
@@ -49,16 +45,6 @@ static const option grid_options[] = {
      GRID(materials), .accepts = "table<string|integer, Material>"},
     {0},
 };
-
-static void read_indices(lua_State *L, int index, const char *name, int32_t indices[3]) {
-    double numbers[3];
-    bool are_numbers = to_numbers(L, index, 3, numbers);
-    for (int axis = 0; axis < 3; axis++) {
-        if (!are_numbers || !(fabs(numbers[axis]) <= FARTHEST_INDEX) || numbers[axis] != floor(numbers[axis]))
-            raise_wrong_value(L, index, name, "{x, y, z}, in whole voxels");
-        indices[axis] = (int32_t)numbers[axis];
-    }
-}
 
 /// One entry of `materials`.
 typedef struct {
@@ -169,51 +155,31 @@ static int call_voxels(lua_State *L) {
     return 1;
 }
 
-typedef struct {
-    action_time time;
-    rbl_voxel_edit_def def;
-    int min, max; ///< On the stack.
-    bool has_radius;
-} edit_request;
-
-#define EDIT(member) .stored_at = IN(edit_request, member)
-
-static const option clear_options[] = {
-    {"min", "The first voxel of a box, counting from 0.", OPTION_VALUE, EDIT(min), .accepts = "Triple"},
-    {"max", "Its last voxel.", OPTION_VALUE, EDIT(max), .accepts = "Triple"},
-    {"center", "The middle voxel of a ball.", OPTION_VECTOR, EDIT(def.center), IN(edit_request, def.is_ball)},
-    {"radius", "Its radius, in voxels.", OPTION_DOUBLE, EDIT(def.radius), IN(edit_request, has_radius)},
-    TIME_OPTION(edit_request),
-    {0},
-};
+#define PAINT(member) .stored_at = IN(action_request, action.edit_voxels.paint.member)
 
 static const option fill_options[] = {
-    {"material", "A material's name. Default stone.", OPTION_MATERIAL, EDIT(def.paint.material)},
-    {"color", "In place of the material's.", OPTION_COLOR, EDIT(def.paint.color)},
-    {.more = clear_options},
+    {"material", "A material's name. Default stone.", OPTION_MATERIAL, PAINT(material)},
+    {"color", "In place of the material's.", OPTION_COLOR, PAINT(color)},
+    {.more = action_options[RBL_ACTION_EDIT_VOXELS]},
 };
 
-static int run_edit(lua_State *L, const void *data) {
-    const edit_request *request = data;
+static int run_edit(lua_State *L, const rbl_action *action) {
     uint64_t changed = 0;
-    action_shape(L, (rbl_action){RBL_ACTION_EDIT_VOXELS, .edit_voxels = request->def}, &changed);
+    action_shape(L, *action, &changed);
     lua_pushinteger(L, (lua_Integer)changed);
     return 1;
 }
 
 static int submit_edit(lua_State *L, bool fills) {
-    edit_request request = {.def = {grid_self(L), .fills = fills, .paint.color = RBL_COLOR_OF_MATERIAL}};
-    binding_read(L, &request);
-    bool is_box = request.min && request.max && !request.def.is_ball && !request.has_radius;
-    bool is_ball = request.def.is_ball && request.has_radius && !request.min && !request.max;
-    if (!is_box && !is_ball) raise_bad_input(L, "give either min and max, or center and radius");
-    if (is_box) {
-        read_indices(L, request.min, "min", request.def.box.min);
-        read_indices(L, request.max, "max", request.def.box.max);
-    }
-    rbl_error error;
-    if (!rbl_voxel_edit_def_check(script_of(L)->world, &request.def, &error)) raise_error(L, &error);
-    return timeline_act(L, request.time, run_edit, &request, sizeof request);
+    rbl_action action = rbl_action_default(RBL_ACTION_EDIT_VOXELS);
+    action.edit_voxels.grid = grid_self(L);
+    action.edit_voxels.fills = fills;
+    action_request request = action_read(L, action);
+    int of_box = action_gives(&request, "min") + action_gives(&request, "max");
+    int of_ball = action_gives(&request, "center") + action_gives(&request, "radius");
+    if (of_box + of_ball != 2 || of_box == 1)
+        raise_bad_input(L, "give either min and max, or center and radius");
+    return action_submit(L, &request, run_edit);
 }
 
 static int grid_fill(lua_State *L) { return submit_edit(L, true); }
@@ -310,7 +276,7 @@ const binding grid_methods[] = {
     {"fill", grid_fill, "Fills a box or a ball. Without a time, returns how many voxels changed.",
      fill_options, .gives = "integer"},
     {"clear", grid_clear, "Empties a box or a ball. Without a time, returns how many voxels changed.",
-     clear_options, .gives = "integer"},
+     action_options[RBL_ACTION_EDIT_VOXELS], .gives = "integer"},
     {"count", grid_count, .summary = "How many voxels it still has.", .gives = "integer"},
     {"get", grid_get, .summary = "The voxel at {x, y, z}, or nil.", .takes = "voxel: Triple",
      .gives = "{ material: string, color: string, health: number }?"},

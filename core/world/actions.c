@@ -13,17 +13,24 @@ bool rbl_hit_def_check(const rbl_hit_def *def, rbl_error *error) {
            (!def->has_from || rbl_check_vector("from", def->from, RBL_HUGE, " m", error));
 }
 
-static bool hit(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    (void)result;
-    const rbl_hit_def *blow = def;
-    if (!rbl_hit_def_check(blow, error) || !rbl_world_check_part(world, blow->target, error)) return false;
+static bool hit(rbl_world *world, const rbl_hit_def *blow, void *result, rbl_error *error) {
+    (void)result, (void)error;
     rbl_damage_hit(&world->damage, blow);
     rbl_world_settle_damage(world);
     return true;
 }
 
+const rbl_hit_row rbl_hit_action = {
+    .facts.phase = RBL_PHASE_FRACTURE,
+    .facts.fields = {RBL_NEEDS(hit, target, PART, NULL), RBL_TAKES(hit, damage, NUMBER, NULL),
+                     RBL_TAKES(hit, from, VECTOR, NULL, RBL_GIVEN_IF(hit.has_from))},
+    .defaults = rbl_hit_def_default,
+    .check = rbl_hit_def_check,
+    .perform = hit,
+};
+
 bool rbl_world_hit(rbl_world *world, const rbl_hit_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_FRACTURE, hit, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_HIT, .hit = *def}, NULL, error);
 }
 
 rbl_carve_def rbl_carve_def_default(void) {
@@ -50,9 +57,9 @@ bool rbl_world_check_room_to_carve(const rbl_world *world, rbl_error *error) {
     return rbl_world_check_room(world, "parts", rbl_world_part_count(world) + 1, error);
 }
 
-static bool carve(rbl_world *world, const void *def, void *result, rbl_error *error) {
+static bool carve(rbl_world *world, const rbl_carve_def *def, void *result, rbl_error *error) {
     (void)result;
-    if (!rbl_carve_def_check(def, error) || !rbl_world_check_room_to_carve(world, error)) return false;
+    if (!rbl_world_check_room_to_carve(world, error)) return false;
     rbl_carver_carve(&world->carver, def);
     rbl_world_settle_damage(world);
     rbl_carver_tidy(&world->carver);
@@ -60,21 +67,40 @@ static bool carve(rbl_world *world, const void *def, void *result, rbl_error *er
     return true;
 }
 
+const rbl_carve_row rbl_carve_action = {
+    .facts.summary = "Cuts a box or a sphere out of parts and voxels.",
+    .facts.phase = RBL_PHASE_FRACTURE,
+    .facts.fields = {RBL_NEEDS_AS("position", carve.pose.position, VECTOR, "The centre of the shape."),
+                     RBL_TAKES_AS("quaternion", carve.pose.rotation, ROTATION,
+                                  "Of a box: degrees about x, then y, then z."),
+                     RBL_TAKES(carve, size, VECTOR, "Of a box, in metres."),
+                     RBL_TAKES(carve, radius, NUMBER, "Of a sphere, in metres."),
+                     RBL_TAKES(carve, min_size, NUMBER, "Metres. The cut goes on through a thinner sliver.")},
+    .defaults = rbl_carve_def_default,
+    .check = rbl_carve_def_check,
+    .perform = carve,
+};
+
 bool rbl_world_carve(rbl_world *world, const rbl_carve_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_FRACTURE, carve, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_CARVE, .carve = *def}, NULL, error);
 }
 
-static bool break_part(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    (void)result;
-    const rbl_part_id *target = def;
-    if (!rbl_world_check_part(world, *target, error)) return false;
+static bool break_part(rbl_world *world, const rbl_part_id *target, void *result, rbl_error *error) {
+    (void)result, (void)error;
     rbl_damage_destroy(&world->damage, target->index);
     rbl_world_settle_damage(world);
     return true;
 }
 
+const rbl_destroy_row rbl_destroy_action = {
+    .facts.summary = "Breaks a part outright.",
+    .facts.phase = RBL_PHASE_FRACTURE,
+    .facts.fields = {RBL_NEEDS_AS("target", destroy, PART, "A part, or its name or path.")},
+    .perform = break_part,
+};
+
 bool rbl_world_break(rbl_world *world, rbl_part_id target, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_FRACTURE, break_part, &target, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_DESTROY, .destroy = target}, NULL, error);
 }
 
 bool rbl_push_def_check(const rbl_push_def *def, rbl_error *error) {
@@ -82,10 +108,8 @@ bool rbl_push_def_check(const rbl_push_def *def, rbl_error *error) {
            (!def->has_point || rbl_check_point("point", def->point, error));
 }
 
-static bool push(rbl_world *world, const void *def, void *result, rbl_error *error) {
+static bool push(rbl_world *world, const rbl_push_def *shove, void *result, rbl_error *error) {
     (void)result;
-    const rbl_push_def *shove = def;
-    if (!rbl_push_def_check(shove, error) || !rbl_world_check_part(world, shove->target, error)) return false;
     const rbl_part *part = rbl_part_at(&world->structure, shove->target.index);
     if (part->state != RBL_PART_LOOSE) return true;
 
@@ -99,6 +123,17 @@ static bool push(rbl_world *world, const void *def, void *result, rbl_error *err
     return true;
 }
 
+const rbl_push_row rbl_push_action = {
+    .facts.summary = "Shoves a loose part.",
+    .facts.phase = RBL_PHASE_BODIES,
+    .facts.fields = {RBL_NEEDS(push, target, PART, "A part, or its name or path."),
+                     RBL_NEEDS(push, impulse, VECTOR, "Newton-seconds."),
+                     RBL_TAKES(push, point, VECTOR, "Where it acts. Default the part's centre of mass.",
+                               RBL_GIVEN_IF(push.has_point))},
+    .check = rbl_push_def_check,
+    .perform = push,
+};
+
 bool rbl_world_push(rbl_world *world, const rbl_push_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_BODIES, push, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_PUSH, .push = *def}, NULL, error);
 }

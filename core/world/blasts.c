@@ -68,15 +68,31 @@ void rbl_world_set_off(rbl_world *world, const rbl_blast_def *def, uint32_t sour
     rbl_world_show_blast(world, &blast);
 }
 
-static bool blast(rbl_world *world, const void *def, void *result, rbl_error *error) {
+static bool blast(rbl_world *world, const rbl_blast_def *def, void *result, rbl_error *error) {
     (void)result;
-    bool bites = ((const rbl_blast_def *)def)->carve;
-    if (!rbl_blast_def_check(def, error) || (bites && !rbl_world_check_room_to_carve(world, error)))
-        return false;
+    if (def->carve && !rbl_world_check_room_to_carve(world, error)) return false;
     rbl_world_set_off(world, def, 0, rbl_world_time(world));
     return true;
 }
 
+const rbl_blast_row rbl_blast_action = {
+    .facts.phase = RBL_PHASE_FRACTURE,
+    .facts.fields = {RBL_NEEDS(blast, position, VECTOR, "Its centre."),
+                     RBL_TAKES(blast, radius, NUMBER, "Metres that it reaches."),
+                     RBL_TAKES(blast, damage, NUMBER, "Hit points at its centre."),
+                     RBL_TAKES(blast, tnt, NUMBER, "Kilograms of TNT, in place of radius and damage.",
+                               .is_positive = true),
+                     RBL_TAKES(blast, fireball, NUMBER, "Metres within which it sets fire to what can burn."),
+                     RBL_TAKES(blast, shielding, SWITCH,
+                               "What stands between takes some or all of it. Default true with tnt."),
+                     RBL_TAKES(blast, carve, BOOL,
+                               "Take a ragged bite out of a large part, and leave the rest whole."),
+                     RBL_TAKES(blast, visual, BOOL, "Show its flash, fire and smoke. Default true.")},
+    .defaults = rbl_blast_def_default,
+    .check = rbl_blast_def_check,
+    .perform = blast,
+};
+
 bool rbl_world_blast(rbl_world *world, const rbl_blast_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_FRACTURE, blast, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_BLAST, .blast = *def}, NULL, error);
 }

@@ -96,9 +96,8 @@ static rbl_bullet_fate fly(rbl_world *world, rbl_bullet *bullet, rbl_ray_hit *sp
     return RBL_BULLET_LODGED;
 }
 
-static bool shoot(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    const rbl_shoot_def *shot = def;
-    if (!rbl_shoot_def_check(shot, error) || !rbl_world_check_room_to_carve(world, error)) return false;
+static bool shoot(rbl_world *world, const rbl_shoot_def *shot, void *result, rbl_error *error) {
+    if (!rbl_world_check_room_to_carve(world, error)) return false;
     rbl_bullet bullet = {projectile_of(shot), shot->from, rbl_normalize(shot->direction), shot->energy, 0};
     // A bullet that would be too fast for its energy is a heavier one.
     bullet.projectile.mass = rbl_max(bullet.projectile.mass, 2 * shot->energy / (FASTEST * FASTEST));
@@ -119,8 +118,22 @@ static bool shoot(rbl_world *world, const void *def, void *result, rbl_error *er
     return true;
 }
 
+const rbl_shoot_row rbl_shoot_action = {
+    .facts.phase = RBL_PHASE_FRACTURE,
+    .facts.fields = {RBL_NEEDS(shoot, from, VECTOR, "Where the bullet starts."),
+                     RBL_NEEDS(shoot, direction, VECTOR, "That it flies in, of any length."),
+                     RBL_NEEDS(shoot, energy, NUMBER, "Joules: 500 from a pistol, 3300 from a rifle."),
+                     RBL_TAKES(shoot, caliber, NUMBER, "Metres across."),
+                     RBL_TAKES(shoot, mass, NUMBER,
+                               "Kilograms. Default 8 g at 9 mm, and by the cube of the caliber.",
+                               .is_positive = true)},
+    .defaults = rbl_shoot_def_default,
+    .check = rbl_shoot_def_check,
+    .perform = shoot,
+};
+
 bool rbl_world_shoot(rbl_world *world, const rbl_shoot_def *def, rbl_flight *flight, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_FRACTURE, shoot, def, flight, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_SHOOT, .shoot = *def}, flight, error);
 }
 
 rbl_swing_def rbl_swing_def_default(void) {
@@ -137,20 +150,31 @@ bool rbl_swing_def_check(const rbl_swing_def *def, rbl_error *error) {
            rbl_check_vector("direction", def->direction, RBL_HUGE, "", error);
 }
 
-static bool swing(rbl_world *world, const void *def, void *result, rbl_error *error) {
+static bool swing(rbl_world *world, const rbl_swing_def *def, void *result, rbl_error *error) {
     (void)result;
-    rbl_swing_def blow = *(const rbl_swing_def *)def;
-    if (!rbl_swing_def_check(&blow, error) || !rbl_world_check_part(world, blow.target, error) ||
-        !rbl_world_check_room_to_carve(world, error))
-        return false;
+    rbl_swing_def blow = *def;
+    if (!rbl_world_check_room_to_carve(world, error)) return false;
     blow.mass = rbl_max(blow.mass, 2 * blow.energy / (FASTEST * FASTEST));
     rbl_damage_swing(&world->damage, &blow);
     rbl_world_settle_damage(world);
     return true;
 }
 
+const rbl_swing_row rbl_swing_action = {
+    .facts.phase = RBL_PHASE_FRACTURE,
+    .facts.fields = {RBL_NEEDS(swing, target, PART, NULL),
+                     RBL_TAKES(swing, blow, CHOICE, NULL, .choices = rbl_blow_names),
+                     RBL_NEEDS(swing, energy, NUMBER, NULL), RBL_TAKES(swing, radius, NUMBER, NULL),
+                     RBL_TAKES(swing, mass, NUMBER, NULL),
+                     RBL_TAKES(swing, point, VECTOR, NULL, RBL_GIVEN_IF(swing.has_point)),
+                     RBL_TAKES(swing, direction, VECTOR, NULL)},
+    .defaults = rbl_swing_def_default,
+    .check = rbl_swing_def_check,
+    .perform = swing,
+};
+
 bool rbl_world_swing(rbl_world *world, const rbl_swing_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_FRACTURE, swing, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_SWING, .swing = *def}, NULL, error);
 }
 
 rbl_scars rbl_world_scars(const rbl_world *world, rbl_part_id part) {

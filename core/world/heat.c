@@ -12,15 +12,29 @@ bool rbl_heat_def_check(const rbl_heat_def *def, rbl_error *error) {
            rbl_check_positive("duration", def->duration, " s", error);
 }
 
-static bool heat(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    (void)result;
-    if (!rbl_heat_def_check(def, error)) return false;
+static bool heat(rbl_world *world, const rbl_heat_def *def, void *result, rbl_error *error) {
+    (void)result, (void)error;
     rbl_thermal_add_source(&world->thermal, def);
     return true;
 }
 
+const rbl_heat_row rbl_heat_action = {
+    .facts.summary = "Heats what is in reach for a while, or cools it.",
+    .facts.phase = RBL_PHASE_HEAT,
+    .facts.fields = {RBL_NEEDS(heat, position, VECTOR, "Its centre."),
+                     RBL_TAKES(heat, radius, NUMBER, "Metres that it reaches."),
+                     RBL_TAKES(heat, temperature, NUMBER, "Degrees Celsius."),
+                     RBL_TAKES(heat, duration, NUMBER, "Seconds."),
+                     RBL_TAKES(heat, flame, BOOL,
+                               "An open flame, which lights things at a lower temperature."),
+                     RBL_TAKES(heat, visual, BOOL, "Show the flame. Default true.")},
+    .defaults = rbl_heat_def_default,
+    .check = rbl_heat_def_check,
+    .perform = heat,
+};
+
 bool rbl_world_heat(rbl_world *world, const rbl_heat_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_HEAT, heat, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_HEAT, .heat = *def}, NULL, error);
 }
 
 rbl_extinguish_def rbl_extinguish_def_default(void) { return (rbl_extinguish_def){.radius = 1}; }
@@ -30,16 +44,25 @@ bool rbl_extinguish_def_check(const rbl_extinguish_def *def, rbl_error *error) {
            rbl_check_positive("radius", def->radius, " m", error);
 }
 
-static bool extinguish(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    (void)result;
-    if (!rbl_extinguish_def_check(def, error)) return false;
+static bool extinguish(rbl_world *world, const rbl_extinguish_def *def, void *result, rbl_error *error) {
+    (void)result, (void)error;
     rbl_thermal_extinguish(&world->thermal, def);
     rbl_fluids_extinguish(&world->fluids, def);
     return true;
 }
 
+const rbl_extinguish_row rbl_extinguish_action = {
+    .facts.summary = "Puts out and cools what is in reach.",
+    .facts.phase = RBL_PHASE_HEAT,
+    .facts.fields = {RBL_NEEDS(extinguish, position, VECTOR, "Its centre."),
+                     RBL_TAKES(extinguish, radius, NUMBER, "Metres that it reaches.")},
+    .defaults = rbl_extinguish_def_default,
+    .check = rbl_extinguish_def_check,
+    .perform = extinguish,
+};
+
 bool rbl_world_extinguish(rbl_world *world, const rbl_extinguish_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_HEAT, extinguish, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_EXTINGUISH, .extinguish = *def}, NULL, error);
 }
 
 rbl_part_heat rbl_world_part_heat(const rbl_world *world, rbl_part_id part) {

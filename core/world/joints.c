@@ -8,7 +8,6 @@
 static const float LONGEST_TASK = 100000;
 
 static bool check_pair(const rbl_world *world, rbl_part_id a, rbl_part_id b, rbl_error *error) {
-    if (!rbl_world_check_part(world, a, error) || !rbl_world_check_part(world, b, error)) return false;
     const rbl_part *part = rbl_part_at(&world->structure, a.index);
     return a.index != b.index || !rbl_part_is_present(part) ||
            rbl_fail(error, RBL_BAD_INPUT, "a and b must be two parts, but both are %s", part->path);
@@ -20,10 +19,9 @@ bool rbl_join_def_check(const rbl_join_def *def, rbl_error *error) {
     return rbl_check_choice("kind", def->kind, rbl_joint_names, error);
 }
 
-static bool join(rbl_world *world, const void *def, void *result, rbl_error *error) {
+static bool join(rbl_world *world, const rbl_join_def *given, void *result, rbl_error *error) {
     (void)result;
-    const rbl_join_def *given = def;
-    if (!rbl_join_def_check(given, error) || !check_pair(world, given->a, given->b, error)) return false;
+    if (!check_pair(world, given->a, given->b, error)) return false;
     const rbl_part *a = rbl_part_at(&world->structure, given->a.index),
                    *b = rbl_part_at(&world->structure, given->b.index);
     if (!rbl_part_is_present(a) || !rbl_part_is_present(b) ||
@@ -34,8 +32,18 @@ static bool join(rbl_world *world, const void *def, void *result, rbl_error *err
                                                          : "parts of different objects never do");
 }
 
+const rbl_join_row rbl_join_action = {
+    .facts.phase = RBL_PHASE_BUILD,
+    .facts.fields = {RBL_NEEDS(join, a, PART, "A part, or its name or path."),
+                     RBL_NEEDS(join, b, PART, "One that is bonded to it."),
+                     RBL_TAKES(join, kind, CHOICE, "Of joint.", .choices = rbl_joint_names)},
+    .defaults = rbl_join_def_default,
+    .check = rbl_join_def_check,
+    .perform = join,
+};
+
 bool rbl_world_join(rbl_world *world, const rbl_join_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_BUILD, join, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_JOIN, .join = *def}, NULL, error);
 }
 
 rbl_disassemble_def rbl_disassemble_def_default(void) { return (rbl_disassemble_def){.tool = RBL_TOOL_HAND}; }
@@ -45,16 +53,27 @@ bool rbl_disassemble_def_check(const rbl_disassemble_def *def, rbl_error *error)
            rbl_check_range("duration", def->duration, 0, LONGEST_TASK, " s", error);
 }
 
-static bool disassemble(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    const rbl_disassemble_def *given = def;
-    if (!rbl_disassemble_def_check(given, error) || !check_pair(world, given->a, given->b, error))
-        return false;
+static bool disassemble(rbl_world *world, const rbl_disassemble_def *given, void *result, rbl_error *error) {
+    if (!check_pair(world, given->a, given->b, error)) return false;
     rbl_disassembly started = rbl_tools_start(&world->tools, given);
     if (result) *(rbl_disassembly *)result = started;
     return true;
 }
 
+const rbl_disassemble_row rbl_disassemble_action = {
+    .facts.phase = RBL_PHASE_SUPPORT,
+    .facts.fields = {RBL_NEEDS(disassemble, a, PART, "A part, or its name or path."),
+                     RBL_NEEDS(disassemble, b, PART, "One that is bonded to it."),
+                     RBL_TAKES(disassemble, tool, CHOICE, "It must suit the joint.",
+                               .choices = rbl_tool_names),
+                     RBL_TAKES(disassemble, duration, NUMBER, "Seconds, in place of the tool's own time.",
+                               .is_positive = true)},
+    .defaults = rbl_disassemble_def_default,
+    .check = rbl_disassemble_def_check,
+    .perform = disassemble,
+};
+
 bool rbl_world_disassemble(rbl_world *world, const rbl_disassemble_def *def, rbl_disassembly *result,
                            rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_SUPPORT, disassemble, def, result, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_DISASSEMBLE, .disassemble = *def}, result, error);
 }

@@ -160,10 +160,8 @@ bool rbl_thrust_def_check(const rbl_world *world, const rbl_thrust_def *def, rbl
                     def->point, pull, HARDEST_THRUST);
 }
 
-static bool thrust(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    (void)result;
-    const rbl_thrust_def *push = def;
-    if (!rbl_thrust_def_check(world, push, error)) return false;
+static bool thrust(rbl_world *world, const rbl_thrust_def *push, void *result, rbl_error *error) {
+    (void)result, (void)error;
     rbl_lattice *lattice = lattice_at(world, push->lattice);
     rbl_push(&world->context.heap, &lattice->thrusts,
              (rbl_thrust){push->point - 1, rbl_widen(push->force), push->duration});
@@ -171,18 +169,27 @@ static bool thrust(rbl_world *world, const void *def, void *result, rbl_error *e
     return true;
 }
 
+const rbl_thrust_row rbl_thrust_action = {
+    .facts.phase = RBL_PHASE_LATTICES,
+    .facts.fields = {RBL_NEEDS(thrust, lattice, COUNT, NULL), RBL_NEEDS(thrust, point, COUNT, "Its number."),
+                     RBL_NEEDS(thrust, force, VECTOR, "Newtons, along the world's axes."),
+                     RBL_TAKES(thrust, duration, DOUBLE, "Seconds. Without it, to the end.",
+                               .is_positive = true)},
+    .defaults = rbl_thrust_def_default,
+    .check_in_world = rbl_thrust_def_check,
+    .perform = thrust,
+};
+
 bool rbl_world_thrust(rbl_world *world, const rbl_thrust_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_LATTICES, thrust, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_THRUST, .thrust = *def}, NULL, error);
 }
 
 bool rbl_pin_def_check(const rbl_world *world, const rbl_pin_def *def, rbl_error *error) {
     return check_target(world, def->lattice, def->point, error);
 }
 
-static bool pin(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    (void)result;
-    const rbl_pin_def *hold = def;
-    if (!rbl_pin_def_check(world, hold, error)) return false;
+static bool pin(rbl_world *world, const rbl_pin_def *hold, void *result, rbl_error *error) {
+    (void)result, (void)error;
     rbl_lattice *lattice = lattice_at(world, hold->lattice);
     rbl_lattice_node *node = &lattice->nodes.items[hold->point - 1];
     node->inverse_mass = hold->pinned ? 0 : 1 / lattice->facts.items[hold->point - 1].mass;
@@ -191,8 +198,16 @@ static bool pin(rbl_world *world, const void *def, void *result, rbl_error *erro
     return true;
 }
 
+const rbl_pin_row rbl_pin_action = {
+    .facts.phase = RBL_PHASE_LATTICES,
+    .facts.fields = {RBL_NEEDS(pin, lattice, COUNT, NULL), RBL_NEEDS(pin, point, COUNT, "Its number."),
+                     RBL_TAKES(pin, pinned, BOOL, NULL)},
+    .check_in_world = rbl_pin_def_check,
+    .perform = pin,
+};
+
 bool rbl_world_pin(rbl_world *world, const rbl_pin_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_LATTICES, pin, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_PIN, .pin = *def}, NULL, error);
 }
 
 /// As in a body's hard landing, the part takes half of the energy.

@@ -8,7 +8,6 @@
 
 /// The parts that a voxel grid leaves have an object too, but it was never built and has no frame to move.
 static bool check_target(const rbl_world *world, rbl_object_id target, rbl_error *error) {
-    if (!rbl_world_check_object(world, target, error)) return false;
     const rbl_object *object = rbl_object_at(&world->structure, target.index);
     return !object->first_part ||
            rbl_part_at(&world->structure, object->first_part)->origin != RBL_ORIGIN_PIECE ||
@@ -21,16 +20,27 @@ bool rbl_release_def_check(const rbl_release_def *def, rbl_error *error) {
     return rbl_check_motion(def->velocity, def->spin, error);
 }
 
-static bool release(rbl_world *world, const void *def, void *result, rbl_error *error) {
+static bool release(rbl_world *world, const rbl_release_def *given, void *result, rbl_error *error) {
     (void)result;
-    const rbl_release_def *given = def;
-    if (!rbl_release_def_check(given, error) || !check_target(world, given->target, error)) return false;
+    if (!check_target(world, given->target, error)) return false;
     rbl_object_release(&world->structure, given->target.index, (rbl_motion){given->velocity, given->spin});
     return true;
 }
 
+const rbl_release_row rbl_release_action = {
+    .facts.summary = "Ungrounds an object, so that it falls.",
+    .facts.phase = RBL_PHASE_SUPPORT,
+    .facts.fields = {RBL_NEEDS(release, target, OBJECT, "An object, its name, or all its parts."),
+                     RBL_TAKES(release, velocity, VECTOR, "Throws it, in m/s."),
+                     RBL_TAKES(release, spin, VECTOR, "Sets it turning, in degrees a second.",
+                               .is_angular = true)},
+    .defaults = rbl_release_def_default,
+    .check = rbl_release_def_check,
+    .perform = release,
+};
+
 bool rbl_world_release(rbl_world *world, const rbl_release_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_SUPPORT, release, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_RELEASE, .release = *def}, NULL, error);
 }
 
 rbl_move_def rbl_move_def_default(void) { return (rbl_move_def){.pose = RBL_POSE_IDENTITY}; }
@@ -54,10 +64,9 @@ static bool check_destination(const rbl_structure *structure, uint32_t object, r
     return true;
 }
 
-static bool move(rbl_world *world, const void *def, void *result, rbl_error *error) {
+static bool move(rbl_world *world, const rbl_move_def *given, void *result, rbl_error *error) {
     (void)result;
-    const rbl_move_def *given = def;
-    if (!rbl_move_def_check(given, error) || !check_target(world, given->target, error)) return false;
+    if (!check_target(world, given->target, error)) return false;
     rbl_structure *structure = &world->structure;
     uint32_t object = given->target.index;
     rbl_pose from = rbl_object_frame(structure, object);
@@ -71,13 +80,26 @@ static bool move(rbl_world *world, const void *def, void *result, rbl_error *err
     return true;
 }
 
+const rbl_move_row rbl_move_action = {
+    .facts.summary = "Places an object.",
+    .facts.phase = RBL_PHASE_SUPPORT,
+    .facts.fields = {RBL_NEEDS(move, target, OBJECT, "An object, its name, or all its parts."),
+                     RBL_TAKES_AS("position", move.pose.position, VECTOR, "Of its frame.",
+                                  RBL_GIVEN_IF(move.has_position)),
+                     RBL_TAKES_AS("quaternion", move.pose.rotation, ROTATION,
+                                  "Of its frame: degrees about x, then y, then z.",
+                                  RBL_GIVEN_IF(move.has_rotation))},
+    .defaults = rbl_move_def_default,
+    .check = rbl_move_def_check,
+    .perform = move,
+};
+
 bool rbl_world_move(rbl_world *world, const rbl_move_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_SUPPORT, move, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_MOVE, .move = *def}, NULL, error);
 }
 
-static bool take_away(rbl_world *world, const void *def, void *result, rbl_error *error) {
+static bool take_away(rbl_world *world, const rbl_object_id *target, void *result, rbl_error *error) {
     (void)result;
-    const rbl_object_id *target = def;
     if (!check_target(world, *target, error)) return false;
     rbl_structure *structure = &world->structure;
     rbl_object_remove(structure, target->index);
@@ -87,20 +109,33 @@ static bool take_away(rbl_world *world, const void *def, void *result, rbl_error
     return true;
 }
 
+const rbl_remove_row rbl_remove_action = {
+    .facts.summary = "Takes an object away, with its debris.",
+    .facts.phase = RBL_PHASE_SUPPORT,
+    .facts.fields = {RBL_NEEDS_AS("target", remove, OBJECT, "An object, its name, or all its parts.")},
+    .perform = take_away,
+};
+
 bool rbl_world_remove(rbl_world *world, rbl_object_id target, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_SUPPORT, take_away, &target, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_REMOVE, .remove = target}, NULL, error);
 }
 
-static bool restore(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    if (!take_away(world, def, result, error)) return false;
-    const rbl_object_id *target = def;
+static bool restore(rbl_world *world, const rbl_object_id *target, void *result, rbl_error *error) {
+    if (!take_away(world, target, result, error)) return false;
     rbl_object_rebuild(&world->structure, target->index);
     rbl_stress_reset_object(world->stress, target->index);
     return true;
 }
 
+const rbl_restore_row rbl_restore_action = {
+    .facts.summary = "Puts an object back as it was built.",
+    .facts.phase = RBL_PHASE_BUILD,
+    .facts.fields = {RBL_NEEDS_AS("target", restore, OBJECT, "An object, its name, or all its parts.")},
+    .perform = restore,
+};
+
 bool rbl_world_restore(rbl_world *world, rbl_object_id target, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_BUILD, restore, &target, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_RESTORE, .restore = target}, NULL, error);
 }
 
 uint32_t rbl_world_part_generation(const rbl_world *world, rbl_part_id id) {

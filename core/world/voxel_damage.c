@@ -48,18 +48,25 @@ bool rbl_voxel_hit_def_check(const rbl_world *world, const rbl_voxel_hit_def *de
            rbl_check_range("damage", def->damage, 0, RBL_HUGE, "", error);
 }
 
-static bool hit(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    (void)result;
-    const rbl_voxel_hit_def *blow = def;
-    if (!rbl_voxel_hit_def_check(world, blow, error)) return false;
+static bool hit(rbl_world *world, const rbl_voxel_hit_def *blow, void *result, rbl_error *error) {
+    (void)result, (void)error;
     rbl_grid *grid = rbl_world_find_grid(world, blow->grid, NULL);
     rbl_region ball = rbl_region_ball(rbl_grid_to_indices(grid, blow->point), grid->def.lump / 2.0);
     strike(world, grid, (rbl_voxel_edit){RBL_EDIT_HIT, ball, .damage = blow->damage}, RBL_BLOW_HIT);
     return true;
 }
 
+const rbl_hit_voxels_row rbl_hit_voxels_action = {
+    .facts.phase = RBL_PHASE_FRACTURE,
+    .facts.fields = {RBL_NEEDS(hit_voxels, grid, COUNT, NULL), RBL_NEEDS(hit_voxels, point, VECTOR, NULL),
+                     RBL_TAKES(hit_voxels, damage, NUMBER, NULL)},
+    .defaults = rbl_voxel_hit_def_default,
+    .check_in_world = rbl_voxel_hit_def_check,
+    .perform = hit,
+};
+
 bool rbl_world_hit_voxels(rbl_world *world, const rbl_voxel_hit_def *def, rbl_error *error) {
-    return rbl_world_measure(world, RBL_PHASE_FRACTURE, hit, def, NULL, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_HIT_VOXELS, .hit_voxels = *def}, NULL, error);
 }
 
 void rbl_world_chip_voxels(rbl_world *world, rbl_grid_id id, rbl_vec3 point, rbl_blow blow,

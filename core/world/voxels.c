@@ -209,9 +209,8 @@ bool rbl_voxel_edit_def_check(const rbl_world *world, const rbl_voxel_edit_def *
            (!def->fills || check_paint(world, def->paint, error));
 }
 
-static bool edit_voxels(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    const rbl_voxel_edit_def *wanted = def;
-    if (!rbl_voxel_edit_def_check(world, wanted, error)) return false;
+static bool edit_voxels(rbl_world *world, const rbl_voxel_edit_def *wanted, void *result, rbl_error *error) {
+    if (wanted->fills) rbl_meter_switch(&world->context.meter, RBL_PHASE_BUILD);
     rbl_grid *grid = rbl_world_find_grid(world, wanted->grid, NULL);
     rbl_voxel_edit edit = {wanted->fills ? RBL_EDIT_FILL : RBL_EDIT_CLEAR,
                            .region = wanted->is_ball ? rbl_region_ball(wanted->center, wanted->radius)
@@ -232,10 +231,26 @@ static bool edit_voxels(rbl_world *world, const void *def, void *result, rbl_err
     return true;
 }
 
+const rbl_edit_voxels_row rbl_edit_voxels_action = {
+    .facts.phase = RBL_PHASE_FRACTURE,
+    .facts.fields = {RBL_NEEDS(edit_voxels, grid, COUNT, NULL), RBL_TAKES(edit_voxels, fills, BOOL, NULL),
+                     RBL_TAKES_AS("min", edit_voxels.box.min, INDICES,
+                                  "The first voxel of a box, counting from 0."),
+                     RBL_TAKES_AS("max", edit_voxels.box.max, INDICES, "Its last voxel."),
+                     RBL_TAKES(edit_voxels, center, VECTOR, "The middle voxel of a ball.",
+                               RBL_GIVEN_IF(edit_voxels.is_ball)),
+                     RBL_TAKES(edit_voxels, radius, DOUBLE, "Its radius, in voxels.",
+                               RBL_GIVEN_IF(edit_voxels.is_ball)),
+                     RBL_TAKES_AS("material", edit_voxels.paint.material, MATERIAL, NULL),
+                     RBL_TAKES_AS("color", edit_voxels.paint.color, COUNT, NULL)},
+    .defaults = rbl_voxel_edit_def_default,
+    .check_in_world = rbl_voxel_edit_def_check,
+    .perform = edit_voxels,
+};
+
 bool rbl_world_edit_voxels(rbl_world *world, const rbl_voxel_edit_def *def, uint64_t *changed,
                            rbl_error *error) {
-    return rbl_world_measure(world, def->fills ? RBL_PHASE_BUILD : RBL_PHASE_FRACTURE, edit_voxels, def,
-                             changed, error);
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_EDIT_VOXELS, .edit_voxels = *def}, changed, error);
 }
 
 void rbl_world_release_voxels(rbl_world *world) {

@@ -17,6 +17,7 @@
 #include "core/systems/heat/thermal.h"
 #include "core/systems/soil/soil.h"
 #include "core/systems/stress/stress.h"
+#include "core/world/act.h"
 #include "core/world/modules.h"
 #include "rubble/rubble.h"
 

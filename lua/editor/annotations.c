@@ -58,6 +58,7 @@ static const char *type_of(const option *field) {
     case OPTION_TEXTS: return "string|string[]";
     case OPTION_PAIR: return "number[]";
     case OPTION_VECTOR:
+    case OPTION_INDICES:
     case OPTION_ROTATION: return "Triple";
     case OPTION_COLOR: return "Color";
     case OPTION_MATERIAL: return "Material";

@@ -27,8 +27,12 @@ typedef struct {
     size_t offset;
     bool is_optional; ///< A count that is left out when it is 0.
     const char *const *choices;
-    size_t flag_offset; ///< If not 0, that of a bool which says whether the field is given.
-    bool is_required;   ///< An action makes no sense without it.
+    size_t flag_offset;  ///< If not 0, that of a bool which says whether the field is given.
+    bool is_required;    ///< An action makes no sense without it.
+    bool is_positive;    ///< The core takes 0 for "none" or "the usual", and a scene leaves the field out
+                         ///< instead.
+    bool is_angular;     ///< In radians, which a scene gives as degrees.
+    const char *summary; ///< For editors. NULL if a scene does not give the field as it stands.
 } rbl_field;
 
 static inline bool rbl_field_is_id(const rbl_field *field) { return field->type <= RBL_FIELD_MATERIAL; }
