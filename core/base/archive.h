@@ -114,6 +114,10 @@ static inline void rbl_transfer_flag(rbl_archive *archive, void *flag, size_t by
                RBL_TRANSFER_4, RBL_TRANSFER_3, RBL_TRANSFER_2, RBL_TRANSFER_1, 0)(archive, __VA_ARGS__))
 // clang-format on
 
+/// The address and size of a record's fields from `first` to `last`, among which there must be no padding.
+#define RBL_FIELDS(record, first, last) \
+    &(record)->first, (size_t)((char *)(&(record)->last + 1) - (char *)&(record)->first)
+
 /// Transfers an index or an enum, which must be below `limit`.
 #define rbl_transfer_index(archive, field, limit)          \
     (rbl_transfer_bytes(archive, &(field), sizeof(field)), \

@@ -4,10 +4,6 @@
 #include "core/dynamics/stages.h"
 #include "core/geometry/shapes.h"
 
-/// The address and size of a record's fields from `first` to `last`, among which there must be no padding.
-#define FIELDS(record, first, last) \
-    &(record)->first, (size_t)((char *)(&(record)->last + 1) - (char *)&(record)->first)
-
 static const float SHORTEST_STEP_SECONDS = 1e-6f;
 
 static void transfer_point(rbl_archive *archive, rbl_point *point) {
@@ -114,22 +110,22 @@ static void transfer_body_caches(rbl_physics *physics, rbl_archive *archive, rbl
         rbl_expect(archive, body->slot != 0);
         if (rbl_is_loading(archive)) physics->awake.items[body->slot] = id;
     }
-    rbl_transfer_floats(archive, FIELDS(body, mass, radius));
+    rbl_transfer_floats(archive, RBL_FIELDS(body, mass, radius));
     rbl_transfer(archive, body->load, body->ballast, body->falling, body->changed, body->reshaped,
                  body->napped);
-    rbl_transfer_bytes(archive, FIELDS(body, stopped_on, slept_on));
+    rbl_transfer_bytes(archive, RBL_FIELDS(body, stopped_on, slept_on));
     transfer_point(archive, &body->repose.center);
     rbl_transfer(archive, body->repose.rotation, body->repose.last_pace, body->repose.watches,
                  body->repose.strain, body->repose.most_strain);
     transfer_point(archive, &body->haunt.center);
-    rbl_transfer_floats(archive, FIELDS(body, haunt.rotation, haunt.range));
+    rbl_transfer_floats(archive, RBL_FIELDS(body, haunt.rotation, haunt.range));
     rbl_transfer(archive, body->moments.origin);
-    rbl_transfer_doubles(archive, FIELDS(body, moments.mass, summed_mass));
+    rbl_transfer_doubles(archive, RBL_FIELDS(body, moments.mass, summed_mass));
 }
 
 static void transfer_sweep(rbl_physics *physics, rbl_archive *archive, uint32_t index) {
     rbl_transfer(archive, physics->pieces.items[index].turn, physics->ranges.items[index].first_link);
-    rbl_transfer_floats(archive, FIELDS(&physics->sweeps.items[index], travel, box));
+    rbl_transfer_floats(archive, RBL_FIELDS(&physics->sweeps.items[index], travel, box));
 }
 
 static void transfer_piece_caches(rbl_physics *physics, rbl_archive *archive, uint32_t index) {
@@ -176,9 +172,9 @@ static void transfer_obstacles(rbl_physics *physics, rbl_archive *archive) {
 }
 
 static void transfer_manifold(rbl_physics *physics, rbl_archive *archive, rbl_manifold *m) {
-    rbl_transfer_floats(archive, FIELDS(m, normal, twist));
+    rbl_transfer_floats(archive, RBL_FIELDS(m, normal, twist));
     rbl_transfer_bytes(archive, &m->features, sizeof m->features);
-    rbl_transfer_floats(archive, FIELDS(m, points, forces));
+    rbl_transfer_floats(archive, RBL_FIELDS(m, points, forces));
     rbl_transfer(archive, m->count, m->feature_kind, m->struck_on, m->felt, m->slack);
     // The features are only a hint, which may be of an obstacle that has gone.
     if (rbl_is_loading(archive) && !rbl_has_features(physics, m)) m->feature_kind = RBL_BY_NOTHING;
@@ -201,7 +197,7 @@ static void transfer_pair(rbl_physics *physics, rbl_archive *archive, uint32_t i
     rbl_pair *pair = &physics->pairs.items[index];
     rbl_transfer_index(archive, pair->pieces[0], physics->pieces.count);
     if (!pair->pieces[0]) return;
-    rbl_transfer_bytes(archive, FIELDS(pair, pieces[1], probe));
+    rbl_transfer_bytes(archive, RBL_FIELDS(pair, pieces[1], probe));
     rbl_expect(archive,
                pair->pieces[1] < physics->pieces.count && physics->pieces.items[pair->pieces[0]].body);
     transfer_chain(physics, archive, index);
@@ -210,7 +206,7 @@ static void transfer_pair(rbl_physics *physics, rbl_archive *archive, uint32_t i
     rbl_probe *probe = &physics->probes.items[pair->probe];
     if (rbl_is_loading(archive))
         *probe = (rbl_probe){pair->pieces[0], pair->pieces[1], .pair = index, .manifold = pair->manifold};
-    rbl_transfer_floats(archive, FIELDS(probe, axis, slack));
+    rbl_transfer_floats(archive, RBL_FIELDS(probe, axis, slack));
 }
 
 static void transfer_pairs(rbl_physics *physics, rbl_archive *archive) {

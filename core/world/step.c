@@ -83,7 +83,7 @@ static bool step(rbl_world *world, const void *def, void *result, rbl_error *err
     world->context.step++;
     rbl_bodies_settle(&world->structure);
     rbl_tools_step(&world->tools);
-    rbl_soil_step(&world->soil, rbl_world_material(world, world->context.rules.ground.material));
+    rbl_soil_step(&world->soil);
 
     enter(world, RBL_PHASE_HEAT);
     rbl_thermal_step(&world->thermal);

@@ -13,7 +13,6 @@ void rbl_world_wipe_part(rbl_world *world, uint32_t part) {
 void rbl_world_wipe_object(rbl_world *world, uint32_t object) {
     rbl_world_forget_object(world, object);
     rbl_tools_drop_object(&world->tools, object);
-    rbl_soil_forget(&world->soil, object);
     rbl_queue_drop_object(&world->queue, object);
     rbl_debris_drop_object(&world->debris, object);
     rbl_stains_wipe(&world->stains, object);

@@ -104,7 +104,7 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     world->damage = (rbl_damage){.structure = &world->structure};
     world->jolter = (rbl_jolter){.structure = &world->structure};
     world->tools = (rbl_tools){.structure = &world->structure};
-    world->soil = (rbl_soil){&world->structure, .stress = world->stress};
+    world->soil = (rbl_soil){&world->structure, &world->library, .stress = world->stress};
     world->carver = (rbl_carver){.damage = &world->damage};
     world->thermal = (rbl_thermal){.structure = &world->structure, .scars = &world->damage.scars};
     world->debris = (rbl_debris){.stage = world->stage,

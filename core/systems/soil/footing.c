@@ -50,6 +50,7 @@ static double pressure_at(const rbl_material_soil *soil, double depth) {
 }
 
 rbl_dvec3 rbl_footing_shortfall(const rbl_footing *footing, const rbl_material_soil *soil) {
+    rbl_assert(footing->sole.count > 0 && soil->subgrade > 0);
     rbl_dvec3 unborne = load_of(footing), stiffness[3] = {{0}};
     for (uint32_t i = 0; i < footing->sole.count; i++) {
         const rbl_sole_point *point = &footing->sole.items[i];

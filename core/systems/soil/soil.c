@@ -1,8 +1,5 @@
-#include "core/systems/soil/soil.h"
-
-#include "core/base/sparse.h"
 #include "core/matter/parts/objects.h"
-#include "core/systems/soil/footing.h"
+#include "core/systems/soil/site.h"
 #include "rubble/maths.h"
 
 enum { POINT_NS = 8 };
@@ -23,66 +20,49 @@ static const double LEAST_RESTRESSED = 0.005;
 
 static const float SECONDS_BETWEEN_REPORTS = 1;
 
-typedef struct rbl_site {
-    rbl_footing footing;
-    const rbl_material_soil *soil;
-    bool is_awake, is_moving;
-    bool needs_survey, needs_weighing;
-    rbl_dvec3 nudged, reported, stressed; ///< Its sinking when each was last done.
-    uint32_t report_step;
-} site;
-
-static site *site_of(const rbl_soil *soil, uint32_t object) {
+static rbl_site *site_of(const rbl_soil *soil, uint32_t object) {
     return object < soil->sites.count ? soil->sites.items[object] : NULL;
 }
 
-static void wake(rbl_soil *soil, site *self) {
+static void wake(rbl_soil *soil, rbl_site *self) {
     if (!self->is_awake) rbl_push(&soil->structure->context->heap, &soil->awake, self->footing.object);
     self->is_awake = self->needs_weighing = true;
 }
 
 /// NULL for firm ground.
-static const rbl_material_soil *soil_under(const rbl_structure *structure, const rbl_object *object,
-                                           const rbl_material *ground) {
-    const rbl_ground_def *def = &structure->context->rules.ground;
+static const rbl_material_soil *soil_under(const rbl_soil *soil, uint32_t index) {
+    const rbl_object *object = rbl_object_at(soil->structure, index);
+    const rbl_ground_def *def = &soil->structure->context->rules.ground;
     bool is_soft = object->soil == RBL_SOIL_AS_GROUND ? def->soft : object->soil == RBL_SOIL_SOFT;
-    const rbl_material *material = object->soil_material ? object->soil_material : ground;
+    const rbl_material *material =
+        object->soil_material ? object->soil_material : rbl_library_get(soil->library, def->material, NULL);
     return is_soft && def->present && material->soil.subgrade > 0 ? &material->soil : NULL;
-}
-
-static void note_shift(rbl_soil *soil, uint32_t object) {
-    rbl_heap *heap = &soil->structure->context->heap;
-    if (!rbl_sparse_get(&soil->has_shifted, object)) rbl_push(heap, &soil->shifted, object);
-    rbl_sparse_set(heap, &soil->has_shifted, object, true);
 }
 
 static void notice(void *self, const rbl_change *change) {
     rbl_soil *soil = self;
-    note_shift(soil, rbl_part_at(soil->structure, change->part)->traits.object);
+    rbl_soil_note_shift(soil, rbl_part_at(soil->structure, change->part)->traits.object);
 }
 
-static void take_shift(rbl_soil *soil, uint32_t index, const rbl_material *ground) {
+static void take_shift(rbl_soil *soil, uint32_t index) {
     rbl_heap *heap = &soil->structure->context->heap;
-    const rbl_object *object = rbl_object_at(soil->structure, index);
-    const rbl_material_soil *under = soil_under(soil->structure, object, ground);
     soil->has_shifted.items[index] = false;
-    if (!under) return;
+    if (!soil_under(soil, index)) return;
     while (soil->sites.count <= index) rbl_push(heap, &soil->sites, NULL);
-    if (!soil->sites.items[index]) soil->sites.items[index] = rbl_alloc(heap, sizeof(site));
-    site *self = soil->sites.items[index];
+    if (!soil->sites.items[index]) soil->sites.items[index] = rbl_alloc(heap, sizeof(rbl_site));
+    rbl_site *self = soil->sites.items[index];
     self->footing.object = index;
-    self->soil = under;
     self->needs_survey = true;
     wake(soil, self);
 }
 
 static void note_loaded(void *context, uint32_t part) {
     rbl_soil *soil = context;
-    site *self = site_of(soil, rbl_part_at(soil->structure, part)->traits.object);
+    rbl_site *self = site_of(soil, rbl_part_at(soil->structure, part)->traits.object);
     if (self && self->footing.sole.count) wake(soil, self);
 }
 
-static rbl_settlement describe(const site *self) {
+static rbl_settlement describe(const rbl_site *self) {
     const rbl_footing *footing = &self->footing;
     return (rbl_settlement){
         .depth = (float)rbl_ddot(footing->sinking, (rbl_dvec3){1, footing->middle.x, footing->middle.z}),
@@ -92,7 +72,7 @@ static rbl_settlement describe(const site *self) {
     };
 }
 
-static void report(const rbl_soil *soil, site *self) {
+static void report(const rbl_soil *soil, rbl_site *self) {
     const rbl_footing *footing = &self->footing;
     rbl_settlement now = describe(self);
     rbl_emit(soil->structure->context,
@@ -109,7 +89,7 @@ static void report(const rbl_soil *soil, site *self) {
 }
 
 /// Brings its parts, their stresses and the log up to date, each if it has moved enough or has stopped.
-static void follow(const rbl_soil *soil, site *self) {
+static void follow(const rbl_soil *soil, rbl_site *self) {
     rbl_structure *structure = soil->structure;
     const rbl_footing *footing = &self->footing;
     if (self->is_moving &&
@@ -142,10 +122,10 @@ static void topple(rbl_structure *structure, const rbl_footing *footing) {
     rbl_object_release(structure, footing->object, (rbl_motion){0});
 }
 
-static void sink(const rbl_soil *soil, site *self) {
+static void sink(const rbl_soil *soil, rbl_site *self, const rbl_material_soil *under) {
     rbl_context *context = soil->structure->context;
     rbl_footing *footing = &self->footing;
-    rbl_dvec3 shortfall = rbl_footing_shortfall(footing, self->soil);
+    rbl_dvec3 shortfall = rbl_footing_shortfall(footing, under);
     rbl_meter_charge(&context->meter, (uint64_t)footing->sole.count * POINT_NS);
     double left = rbl_footing_travel(footing, shortfall);
     double way = rbl_footing_travel(footing, footing->sinking) + LEAST_WAY;
@@ -153,7 +133,7 @@ static void sink(const rbl_soil *soil, site *self) {
 
     self->is_moving = left >= STOPPING_SHARE * way;
     if (self->is_moving) {
-        double seconds = rbl_step_seconds(context), lag = self->soil->settling_time;
+        double seconds = rbl_step_seconds(context), lag = under->settling_time;
         double share = rbl_dmin(lag > 0 ? 1 - rbl_exp(-seconds / lag) : 1, TOP_SPEED * seconds / left);
         footing->sinking = rbl_dadd_scaled(footing->sinking, shortfall, share);
     }
@@ -161,11 +141,12 @@ static void sink(const rbl_soil *soil, site *self) {
     if (rbl_footing_topples(footing)) topple(soil->structure, footing);
 }
 
-static void advance(const rbl_soil *soil, site *self) {
+static void advance(const rbl_soil *soil, rbl_site *self) {
     if (self->needs_survey) rbl_footing_survey(&self->footing, soil->structure);
-    if (self->footing.sole.count) {
+    const rbl_material_soil *under = soil_under(soil, self->footing.object);
+    if (self->footing.sole.count && under) {
         if (self->needs_weighing) rbl_footing_weigh_bodies(&self->footing, soil->structure);
-        sink(soil, self);
+        sink(soil, self, under);
     } else {
         self->is_moving = false;
     }
@@ -173,36 +154,47 @@ static void advance(const rbl_soil *soil, site *self) {
     self->is_awake = self->is_moving;
 }
 
-void rbl_soil_step(rbl_soil *soil, const rbl_material *ground) {
+void rbl_soil_step(void *context) {
+    rbl_soil *soil = context;
     rbl_indices *shifted = &soil->shifted;
-    for (uint32_t i = 0; i < shifted->count; i++) take_shift(soil, shifted->items[i], ground);
+    for (uint32_t i = 0; i < shifted->count; i++) take_shift(soil, shifted->items[i]);
     shifted->count = 0;
     if (!soil->sites.count) return;
     rbl_physics_visit_loaded(soil->structure->physics, note_loaded, soil);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < soil->awake.count; i++) {
-        site *self = site_of(soil, soil->awake.items[i]);
+        rbl_site *self = site_of(soil, soil->awake.items[i]);
+        rbl_assert(self && self->is_awake);
         advance(soil, self);
         if (self->is_awake) soil->awake.items[kept++] = soil->awake.items[i];
     }
     soil->awake.count = kept;
 }
 
-void rbl_soil_forget(rbl_soil *soil, uint32_t object) {
-    note_shift(soil, object);
-    site *self = site_of(soil, object);
+void rbl_soil_forget(void *context, uint32_t object) {
+    rbl_soil *soil = context;
+    rbl_soil_note_shift(soil, object);
+    rbl_site *self = site_of(soil, object);
     if (!self) return;
     rbl_free(&soil->structure->context->heap, self->footing.sole.items);
-    *self = (site){.footing.object = object, .is_awake = self->is_awake};
+    *self = (rbl_site){.footing.object = object, .is_awake = self->is_awake};
 }
 
 rbl_settlement rbl_soil_settlement(const rbl_soil *soil, uint32_t object) {
-    const site *self = site_of(soil, object);
+    const rbl_site *self = site_of(soil, object);
     return self ? describe(self) : (rbl_settlement){.resting = true};
 }
 
 const rbl_module rbl_soil_module = {
     .name = "soil",
+    .tier = RBL_TIER_OUTCOME,
+    .step = rbl_soil_step,
+    .phase = RBL_PHASE_SUPPORT,
     .notice = notice,
     .heeds = RBL_HEEDS(SUPPORT) | RBL_HEEDS(ATTACHED) | RBL_HEEDS(MASS),
+    .forget_object = rbl_soil_forget,
+    .transfer = rbl_soil_transfer,
+    .transfer_caches = rbl_soil_transfer_caches,
+    .rebuild_caches = rbl_soil_rebuild_caches,
+    .validate = rbl_soil_validate,
 };

@@ -2,12 +2,14 @@
 /// changes.
 #pragma once
 
+#include "core/material/library.h"
 #include "core/systems/stress/stress.h"
 #include "rubble/soil.h"
 
-/// All zeros, a structure and its stress is ready for use.
+/// All zeros but for the first three fields is ready for use.
 typedef struct {
     rbl_structure *structure;
+    const rbl_library *library;
     rbl_stress *stress;
     RBL_ARRAY(struct rbl_site *) sites; ///< By object. NULL for one that has not stood on soft ground.
     rbl_indices awake;                  ///< Objects.
@@ -17,10 +19,9 @@ typedef struct {
 
 extern const rbl_module rbl_soil_module;
 
-/// `ground` is the material of the ground.
-void rbl_soil_step(rbl_soil *soil, const rbl_material *ground);
+void rbl_soil_step(void *soil);
 
 /// Forgets how far an object had sunk. It is for the caller to put it where it should be.
-void rbl_soil_forget(rbl_soil *soil, uint32_t object);
+void rbl_soil_forget(void *soil, uint32_t object);
 
 rbl_settlement rbl_soil_settlement(const rbl_soil *soil, uint32_t object);

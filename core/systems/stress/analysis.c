@@ -43,6 +43,7 @@ void rbl_analysis_free(rbl_analysis *self) {
 }
 
 void rbl_analysis_note(rbl_analysis *self, uint32_t node, bool is_weakened) {
+    rbl_assert(node < self->network.graph.count);
     if (!self->is_changed[node]) rbl_push(heap_of(self), &self->changed, node);
     self->is_changed[node] = true;
     self->is_weakened |= is_weakened;
@@ -66,7 +67,7 @@ bool rbl_analysis_take_changes(rbl_analysis *self) {
 }
 
 /// False if the bond has gone during the solve, or has fallen and so passed to another analysis.
-static bool is_current(const rbl_network *network, const rbl_edge *edge) {
+static bool is_current(const rbl_network *network, const rbl_network_edge *edge) {
     return rbl_bond_lasts(network->structure, edge->bond, edge->parts) &&
            (network->body || rbl_part_at(network->structure, edge->parts[0])->state == RBL_PART_ATTACHED);
 }
@@ -74,7 +75,7 @@ static bool is_current(const rbl_network *network, const rbl_edge *edge) {
 static bool judge(rbl_analysis *self, rbl_bond_load *loads, rbl_allowance *left) {
     const rbl_network *network = &self->network;
     for (; self->judged < network->edges.count; self->judged++) {
-        const rbl_edge *edge = &network->edges.items[self->judged];
+        const rbl_network_edge *edge = &network->edges.items[self->judged];
         if (edge->is_gone || !is_current(network, edge)) continue;
         if (!rbl_spend(left, JUDGE_NS)) return false;
         rbl_bearing bearing =
@@ -84,6 +85,7 @@ static bool judge(rbl_analysis *self, rbl_bond_load *loads, rbl_allowance *left)
         *load = (rbl_bond_load){{edge->parts[0], edge->parts[1]}, bearing, .body = network->body};
         load->utilisation = rbl_max(rbl_utilisation_at(network->structure, load, 0),
                                     rbl_utilisation_at(network->structure, load, 1));
+        if (!rbl_bond_load_is_finite(load)) *load = (rbl_bond_load){0}; // The solve has broken down.
         if (load->utilisation > 1) rbl_push(heap_of(self), &self->overloaded, edge->bond);
     }
     return true;

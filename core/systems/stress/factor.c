@@ -51,6 +51,7 @@ void rbl_factor_free(rbl_factor *self, rbl_heap *heap) {
 }
 
 void rbl_factor_spoil(rbl_factor *self, uint32_t node) {
+    rbl_assert(!self->panel && !self->piece && node < self->layout->graph->count);
     spoil_panel(self, self->layout->columns[self->layout->ranks[node]].panel);
 }
 
@@ -87,6 +88,7 @@ static void assemble(rbl_factor *self, const rbl_panel *panel, rbl_edge_reader *
 
 /// Returns how many products that took.
 static uint64_t apply_update(rbl_factor *self, const rbl_panel *panel, rbl_update update) {
+    rbl_assert(!self->is_stale[update.panel]);
     const rbl_panel *source = &self->layout->panels.items[update.panel];
     const uint32_t *rows = self->layout->rows + source->first_row + update.row;
     const rbl_tile *tiles = row_of(self, source, update.row);
@@ -159,6 +161,20 @@ bool rbl_factor_refresh(rbl_factor *self, rbl_edge_reader *read, const void *con
     return true;
 }
 
+void rbl_factor_redo(rbl_factor *self, rbl_edge_reader *read, const void *context) {
+    const rbl_layout *layout = self->layout;
+    // The panel under way comes last, since it goes on using `row_in_panel` and `floors`.
+    for (uint32_t i = 0; i < layout->panels.count + (self->piece > 0); i++) {
+        bool is_whole = i < layout->panels.count;
+        if (is_whole && self->is_stale[i]) continue;
+        const rbl_panel *panel = &layout->panels.items[is_whole ? i : self->panel];
+        assemble(self, panel, read, context);
+        for (uint32_t k = 0; k < (is_whole ? panel->update_count : self->piece - 1); k++)
+            apply_update(self, panel, layout->updates.items[panel->first_update + k]);
+        if (is_whole) eliminate(self, panel);
+    }
+}
+
 static void substitute_forward(const rbl_factor *self, const rbl_panel *panel, rbl_six *x) {
     const uint32_t *rows = self->layout->rows + panel->first_row;
     rbl_six *own = x + panel->first_column;
@@ -195,6 +211,7 @@ static void substitute_back(const rbl_factor *self, const rbl_panel *panel, rbl_
 
 bool rbl_factor_solve(rbl_factor *self, rbl_six *x, rbl_allowance *left) {
     uint32_t count = self->layout->panels.count;
+    rbl_assert(!self->is_stale[count - 1]);
     for (; self->panel < 2 * count; self->panel++) {
         bool is_forward = self->panel < count;
         const rbl_panel *panel =

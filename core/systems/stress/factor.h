@@ -38,6 +38,10 @@ void rbl_factor_spoil(rbl_factor *self, uint32_t node);
 /// Computes the stale panels. A node with no edges left gets the identity.
 bool rbl_factor_refresh(rbl_factor *self, rbl_edge_reader *read, const void *context, rbl_allowance *left);
 
+/// For one that is being loaded: computes the panels that are not stale, and as much of the panel under way
+/// as had been done.
+void rbl_factor_redo(rbl_factor *self, rbl_edge_reader *read, const void *context);
+
 /// Multiplies `x`, which is in order of rank, by the inverse of the matrix.
 bool rbl_factor_solve(rbl_factor *self, rbl_six *x, rbl_allowance *left);
 

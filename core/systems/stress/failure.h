@@ -11,6 +11,13 @@ typedef struct {
     rbl_body_id body;  ///< That it was in, or 0. The load means nothing once it has passed to another.
 } rbl_bond_load;
 
+static inline bool rbl_bond_load_is_finite(const rbl_bond_load *load) {
+    const rbl_bearing *b = &load->bearing;
+    rbl_dvec3 sum = rbl_dadd(rbl_widen(b->force), rbl_widen(b->moment));
+    return isfinite(sum.x + sum.y + sum.z + b->tension + b->compression + b->shear + b->pressure +
+                    load->utilisation);
+}
+
 /// Whether a load is still that of the bond at an index.
 bool rbl_bond_load_holds(const rbl_structure *structure, uint32_t bond, const rbl_bond_load *load);
 

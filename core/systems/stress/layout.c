@@ -13,7 +13,7 @@ void rbl_layout_begin(rbl_layout *self, rbl_heap *heap, const rbl_graph *graph, 
     self->columns = rbl_alloc(heap, graph->count * sizeof *self->columns);
     for (uint32_t rank = 0; rank < graph->count; rank++) {
         self->ranks[order[rank]] = rank;
-        self->columns[rank] = (rbl_column){.node = order[rank], .parent = RBL_NONE, .mark = rank};
+        self->columns[rank] = (rbl_factor_column){.node = order[rank], .parent = RBL_NONE, .mark = rank};
     }
 }
 
@@ -27,7 +27,7 @@ static void count_row(rbl_layout *self, uint32_t row, rbl_allowance *left) {
     const uint32_t *first = &self->graph->first[self->columns[row].node];
     for (uint32_t entry = first[0]; entry < first[1]; entry++) {
         for (uint32_t rank = rank_of_neighbour(self, entry); rank < row && self->columns[rank].mark != row;) {
-            rbl_column *column = &self->columns[rank];
+            rbl_factor_column *column = &self->columns[rank];
             if (column->parent == RBL_NONE) column->parent = row;
             column->mark = row;
             column->below++;
@@ -38,7 +38,7 @@ static void count_row(rbl_layout *self, uint32_t row, rbl_allowance *left) {
 }
 
 static rbl_panel widest_panel_from(const rbl_layout *self, uint32_t first) {
-    const rbl_column *columns = self->columns + first;
+    const rbl_factor_column *columns = self->columns + first;
     rbl_panel panel = {first, .width = 1, .height = 1 + columns[0].below};
     size_t needed = panel.height;
     while (panel.width < RBL_WIDEST_PANEL && columns[panel.width - 1].parent == first + panel.width) {
@@ -82,6 +82,7 @@ static bool add_row(rbl_layout *self, rbl_heap *heap, uint32_t index, uint32_t r
         if (!owner->update_count++) owner->first_update = self->updates.count;
         rbl_push(heap, &self->updates, (rbl_update){index, *count});
     }
+    rbl_assert(*count < panel->height);
     owner->products += (uint64_t)(panel->height - *count) * (panel == owner ? *count + 1 : panel->width);
     rows[(*count)++] = row;
     return true;

@@ -25,12 +25,12 @@ typedef struct {
     uint32_t node, panel;
     uint32_t parent, below; ///< Its first row under the diagonal, or RBL_NONE, and how many it has there.
     uint32_t mark;
-} rbl_column;
+} rbl_factor_column;
 
 typedef struct {
     const rbl_graph *graph;
     uint32_t *ranks; ///< Of each node.
-    rbl_column *columns;
+    rbl_factor_column *columns;
     RBL_ARRAY(rbl_panel) panels;
     RBL_ARRAY(rbl_update) updates;
     uint32_t *rows;

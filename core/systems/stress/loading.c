@@ -34,7 +34,7 @@ static void add_load(void *context, const rbl_load *load) {
 
 bool rbl_loading_update(rbl_network *network, uint32_t index) {
     const rbl_structure *structure = network->structure;
-    rbl_node *node = &network->nodes[index];
+    rbl_network_node *node = &network->nodes[index];
     weighing now = {network, rbl_part_at(structure, node->part), network->positions[index], {{0}}};
     if (network->body)
         rbl_physics_visit_contacts(structure->physics, now.part->piece, add_load, &now);
@@ -51,7 +51,9 @@ bool rbl_loading_update(rbl_network *network, uint32_t index) {
 }
 
 /// A part's own moment of inertia, near enough: that of a ball.
-static double spin_inertia(const rbl_node *node) { return 0.4 * node->mass * node->radius * node->radius; }
+static double spin_inertia(const rbl_network_node *node) {
+    return 0.4 * node->mass * node->radius * node->radius;
+}
 
 static rbl_dvec3 center_of_mass(const rbl_network *network, double *mass) {
     rbl_dvec3 sum = {0};
@@ -66,7 +68,7 @@ static rbl_dvec3 angular_acceleration(const rbl_network *network, rbl_dvec3 cent
     static const rbl_dvec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     rbl_dvec3 inertia[3] = {{0}};
     for (uint32_t i = 0; i < network->graph.count; i++) {
-        const rbl_node *node = &network->nodes[i];
+        const rbl_network_node *node = &network->nodes[i];
         rbl_dvec3 arm = rbl_dsub(rbl_widen(network->positions[i]), center);
         for (uint32_t k = 0; k < 3; k++)
             inertia[k] = rbl_dadd(inertia[k],
@@ -90,7 +92,7 @@ static void add_inertia(const rbl_network *network, rbl_six *loads) {
     rbl_dvec3 linear = rbl_dscale(rbl_six_head(&total), 1 / mass);
     rbl_dvec3 angular = angular_acceleration(network, center, rbl_six_tail(&total));
     for (uint32_t i = 0; i < network->graph.count; i++) {
-        const rbl_node *node = &network->nodes[i];
+        const rbl_network_node *node = &network->nodes[i];
         rbl_dvec3 own =
             rbl_dadd(linear, rbl_dcross(angular, rbl_dsub(rbl_widen(network->positions[i]), center)));
         rbl_six_press(&loads[i], (rbl_dvec3){0}, rbl_dscale(own, -node->mass),
@@ -100,7 +102,7 @@ static void add_inertia(const rbl_network *network, rbl_six *loads) {
 
 void rbl_loading_sum(const rbl_network *network, rbl_six *loads) {
     for (uint32_t i = 0; i < network->graph.count; i++) {
-        const rbl_node *node = &network->nodes[i];
+        const rbl_network_node *node = &network->nodes[i];
         loads[i] = rbl_six_of(rbl_dadd(rbl_six_head(&node->touch), rbl_dscale(network->gravity, node->mass)),
                               rbl_six_tail(&node->touch));
     }

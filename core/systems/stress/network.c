@@ -27,7 +27,7 @@ static const rbl_part *part_of(const rbl_network *self, uint32_t node) {
     return rbl_part_at(self->structure, self->nodes[node].part);
 }
 
-/// Adds the edges that the node is the first to have, and counts each at both its ends.
+/// Adds the edges that the node is the first to have.
 static void list_edges(rbl_network *self, uint32_t node, const uint32_t *node_of) {
     const rbl_structure *structure = self->structure;
     for (uint32_t link = rbl_part_at(structure, self->nodes[node].part)->first_bond; link;
@@ -36,21 +36,20 @@ static void list_edges(rbl_network *self, uint32_t node, const uint32_t *node_of
         if (!rbl_bond_is_edge(structure, bond)) continue;
         uint32_t other = rbl_link_other(structure, link);
         uint32_t far = rbl_part_at(structure, other)->traits.grounded ? self->graph.count : node_of[other];
+        rbl_assert(far <= self->graph.count && far != node);
         if (far < node) continue;
-        rbl_edge edge = {.bond = link / 2,
-                         .parts = {bond->parts[0], bond->parts[1]},
-                         .is_token = !part_of(self, node)->traits.structural ||
-                                     !rbl_part_at(structure, other)->traits.structural};
+        rbl_network_edge edge = {.bond = link / 2,
+                                 .parts = {bond->parts[0], bond->parts[1]},
+                                 .is_token = !part_of(self, node)->traits.structural ||
+                                             !rbl_part_at(structure, other)->traits.structural};
         edge.nodes[link % 2] = node, edge.nodes[1 - link % 2] = far;
         rbl_push(&structure->context->heap, &self->edges, edge);
-        self->graph.first[node]++;
-        self->graph.first[far] += far < self->graph.count;
     }
 }
 
 /// Whether the factor must know that an edge joins its two nodes. A window hardly moves the frame that holds
 /// it, and leaving out the little that it does keeps the factor far sparser.
-static bool couples(const rbl_network *self, const rbl_edge *edge) {
+static bool couples(const rbl_network *self, const rbl_network_edge *edge) {
     for (uint32_t end = 0; end < 2; end++)
         if (edge->nodes[end] == self->graph.count || edge->nodes[end] == self->anchor) return false;
     return self->body || !edge->is_token ||
@@ -58,20 +57,25 @@ static bool couples(const rbl_network *self, const rbl_edge *edge) {
                part_of(self, edge->nodes[1])->traits.structural;
 }
 
-/// Turns the counts in the graph's `first` into its lists.
-static void link_edges(rbl_network *self) {
+void rbl_network_link(rbl_network *self) {
     rbl_heap *heap = &self->structure->context->heap;
     rbl_graph *graph = &self->graph;
+    graph->first = rbl_alloc(heap, (graph->count + 1) * sizeof *graph->first);
+    for (uint32_t end = 0; end < 2 * self->edges.count; end++) {
+        uint32_t node = self->edges.items[end / 2].nodes[end % 2];
+        graph->first[node] += node < graph->count;
+    }
     for (uint32_t node = 0; node < graph->count; node++) graph->first[node + 1] += graph->first[node];
     graph->neighbours = rbl_alloc(heap, graph->first[graph->count] * sizeof *graph->neighbours);
     self->ends = rbl_alloc(heap, graph->first[graph->count] * sizeof *self->ends);
     for (uint32_t end = 0; end < 2 * self->edges.count; end++) {
-        const rbl_edge *edge = &self->edges.items[end / 2];
+        const rbl_network_edge *edge = &self->edges.items[end / 2];
         if (edge->nodes[end % 2] == graph->count) continue;
         uint32_t entry = --graph->first[edge->nodes[end % 2]];
-        graph->neighbours[entry] = couples(self, edge) ? edge->nodes[1 - end % 2] : RBL_NONE;
+        graph->neighbours[entry] = edge->is_coupled ? edge->nodes[1 - end % 2] : RBL_NONE;
         self->ends[entry] = end;
     }
+    self->springs = rbl_resize(heap, NULL, self->edges.count * sizeof *self->springs);
 }
 
 static uint32_t heaviest_node(const rbl_network *self) {
@@ -89,11 +93,10 @@ void rbl_network_init(rbl_network *self, const rbl_structure *structure, const r
                           .live_count = parts->count};
     self->nodes = rbl_alloc(&context->heap, parts->count * sizeof *self->nodes);
     self->positions = rbl_alloc(&context->heap, parts->count * sizeof *self->positions);
-    self->graph.first = rbl_alloc(&context->heap, (parts->count + 1) * sizeof *self->graph.first);
     for (uint32_t node = 0; node < parts->count; node++) {
         const rbl_part *part = rbl_part_at(structure, parts->items[node]);
-        self->nodes[node] = (rbl_node){parts->items[node], .radius = (float)rbl_cbrt(part->volume / 4),
-                                       .mass = rbl_part_mass(part)};
+        self->nodes[node] = (rbl_network_node){
+            parts->items[node], .radius = (float)rbl_cbrt(part->volume / 4), .mass = rbl_part_mass(part)};
         self->positions[node] = rbl_pose_apply(part->traits.in_object, part->center);
         rbl_loading_update(self, node);
         list_edges(self, node, node_of);
@@ -103,8 +106,9 @@ void rbl_network_init(rbl_network *self, const rbl_structure *structure, const r
     else
         self->gravity = rbl_widen(rbl_unrotate(rbl_object_of(structure, first)->pose.rotation,
                                                rbl_vec(0, -context->rules.gravity, 0)));
-    link_edges(self);
-    self->springs = rbl_resize(&context->heap, NULL, self->edges.count * sizeof *self->springs);
+    for (uint32_t i = 0; i < self->edges.count; i++)
+        self->edges.items[i].is_coupled = couples(self, &self->edges.items[i]);
+    rbl_network_link(self);
 }
 
 void rbl_network_free(rbl_network *self) {
@@ -124,7 +128,7 @@ bool rbl_network_make_springs(rbl_network *self, rbl_allowance *left) {
     for (; self->sprung < self->edges.count; self->sprung++) {
         if (*left <= 0 && self->sprung) return false;
         *left -= SPRING_NS;
-        const rbl_edge *edge = &self->edges.items[self->sprung];
+        const rbl_network_edge *edge = &self->edges.items[self->sprung];
         rbl_spring *spring = &self->springs[self->sprung];
         rbl_section section = rbl_section_measure(&self->sections, self->structure, edge->parts);
         *spring = rbl_spring_make(self->structure, edge->parts, &section, self->gravity);
@@ -144,7 +148,7 @@ static uint32_t count_edges_of_part(const rbl_structure *structure, const rbl_pa
 static uint32_t update_edges(rbl_network *self, uint32_t node, bool is_gone, bool *is_cut) {
     uint32_t kept = 0;
     for (uint32_t entry = self->graph.first[node]; entry < self->graph.first[node + 1]; entry++) {
-        rbl_edge *edge = &self->edges.items[self->ends[entry] / 2];
+        rbl_network_edge *edge = &self->edges.items[self->ends[entry] / 2];
         if (edge->is_gone) continue;
         edge->is_gone = is_gone || !rbl_bond_lasts(self->structure, edge->bond, edge->parts);
         *is_cut |= edge->is_gone;
@@ -164,7 +168,7 @@ rbl_node_change rbl_network_update(rbl_network *self, uint32_t node) {
     uint32_t kept = update_edges(self, node, is_gone, &is_cut);
     if (is_gone) {
         self->live_count -= self->nodes[node].mass > 0;
-        self->nodes[node] = (rbl_node){.part = self->nodes[node].part};
+        self->nodes[node] = (rbl_network_node){.part = self->nodes[node].part};
         return RBL_NODE_CUT;
     }
     if (count_edges_of_part(structure, part) > kept) return RBL_NODE_UNFIT;

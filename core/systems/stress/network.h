@@ -10,28 +10,29 @@ typedef struct {
     float radius;  ///< Of a ball of about its size.
     double mass;   ///< 0 once it is gone.
     rbl_six touch; ///< What its contacts put on it.
-} rbl_node;
+} rbl_network_node;
 
 typedef struct {
     uint32_t bond;
     uint32_t parts[2];
     uint32_t nodes[2]; ///< A grounded part has the one after the last.
     bool is_token;     ///< One of its parts is not structural.
+    bool is_coupled;   ///< The factor must know that it joins its two nodes.
     bool is_gone;
-} rbl_edge;
+} rbl_network_edge;
 
 typedef struct {
     const rbl_structure *structure;
-    rbl_body_id body;  ///< Or 0 for a standing structure.
+    rbl_body_id body;  ///< A standing structure has 0.
     uint32_t anchor;   ///< The node that a body's others move relative to, or RBL_NONE.
     rbl_dvec3 gravity; ///< In the object's frame, like all else here. A body feels none.
     /// An edge that leads to RBL_NONE may be to a node that can be taken as fixed, and not to the ground.
     rbl_graph graph;
     uint32_t *ends; ///< For each of the graph's `neighbours`, 2 * edge + the end at the entry's own node.
-    rbl_node *nodes;
+    rbl_network_node *nodes;
     rbl_vec3 *positions;
     uint32_t live_count; ///< Of nodes that are not gone.
-    RBL_ARRAY(rbl_edge) edges;
+    RBL_ARRAY(rbl_network_edge) edges;
     rbl_spring *springs; ///< One for each edge.
     uint32_t sprung;     ///< How many of those are made.
     rbl_sections sections;
@@ -47,6 +48,9 @@ bool rbl_bond_is_edge(const rbl_structure *structure, const rbl_bond *bond);
 void rbl_network_init(rbl_network *self, const rbl_structure *structure, const rbl_indices *parts,
                       const uint32_t *node_of);
 void rbl_network_free(rbl_network *self);
+
+/// Makes the graph from the edges, and room for the springs.
+void rbl_network_link(rbl_network *self);
 
 bool rbl_network_make_springs(rbl_network *self, rbl_allowance *left);
 

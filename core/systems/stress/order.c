@@ -151,6 +151,7 @@ static void split(rbl_dissection *self, span set) {
     if (!separate_hubs(self, set)) separate_by_plane(self, set);
     uint32_t counts[SIDE_COUNT] = {0};
     for (uint32_t place = set.begin; place < set.end; place++) counts[self->sides[self->lists[0][place]]]++;
+    rbl_assert(counts[BEFORE] < set.end - set.begin && counts[AFTER] < set.end - set.begin);
     uint32_t middle = set.begin + counts[BEFORE], last = middle + counts[AFTER];
     for (uint32_t axis = 0; axis < 3; axis++) {
         uint32_t next[SIDE_COUNT] = {set.begin, middle, last}, *old = self->growth[0];

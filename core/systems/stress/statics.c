@@ -6,14 +6,10 @@
 
 enum { NODE_NS = 25, SPRING_NS = 45, PASSES = 3 };
 
-enum { MOST_ROUNDS = 30 };
-
-enum { SPRINGS, ORDER, LAYOUT, FACTOR, BALANCE, CORRECT, RESPOND, DONE };
-
 static rbl_heap *heap_of(const rbl_statics *self) { return &self->network->structure->context->heap; }
 
 void rbl_statics_init(rbl_statics *self, rbl_network *network) {
-    *self = (rbl_statics){network, .residual = 1, .stage = SPRINGS};
+    *self = (rbl_statics){network, .residual = 1, .stage = RBL_STAGE_SPRINGS};
     size_t nodes = (size_t)network->graph.count + 1, springs = network->edges.count;
     self->loads = rbl_alloc(heap_of(self), (2 * springs + 3 * nodes) * sizeof *self->loads);
     self->responses = self->loads + springs;
@@ -31,21 +27,22 @@ void rbl_statics_free(rbl_statics *self) {
 
 void rbl_statics_note(rbl_statics *self, uint32_t node, rbl_node_change change) {
     const rbl_graph *graph = &self->network->graph;
+    rbl_assert(self->stage == RBL_STAGE_DONE || self->stage == RBL_STAGE_FACTOR);
     if (change == RBL_NODE_SAME) return;
-    self->stage = FACTOR;
+    self->stage = RBL_STAGE_FACTOR;
     self->residual = 1;
     if (change == RBL_NODE_LOADED) return;
     rbl_factor_spoil(&self->factor, node);
     for (uint32_t entry = graph->first[node]; entry < graph->first[node + 1]; entry++) {
         uint32_t end = self->network->ends[entry];
-        const rbl_edge *edge = &self->network->edges.items[end / 2];
+        const rbl_network_edge *edge = &self->network->edges.items[end / 2];
         if (edge->is_gone && edge->nodes[1 - end % 2] < graph->count)
             rbl_factor_spoil(&self->factor, edge->nodes[1 - end % 2]);
     }
 }
 
 uint64_t rbl_statics_estimate_ns(const rbl_statics *self) {
-    if (self->stage < FACTOR) return UINT64_MAX;
+    if (self->stage < RBL_STAGE_FACTOR) return UINT64_MAX;
     const rbl_network *network = self->network;
     return self->factor.stale_ns + rbl_factor_solve_ns(&self->factor) +
            PASSES * ((uint64_t)network->graph.count * NODE_NS + (uint64_t)network->edges.count * SPRING_NS);
@@ -68,28 +65,28 @@ static double total_size(const rbl_statics *self, const rbl_six *at_nodes) {
 
 static uint32_t make_springs(rbl_statics *self, rbl_allowance *left) {
     const rbl_network *network = self->network;
-    if (!rbl_network_make_springs(self->network, left)) return SPRINGS;
+    if (!rbl_network_make_springs(self->network, left)) return RBL_STAGE_SPRINGS;
     self->arm = FLT_MIN;
     for (uint32_t i = 0; i < network->edges.count; i++)
         self->arm += (rbl_dlength(network->springs[i].arms[0]) + sqrt(network->springs[i].section.area)) /
                      (2 * network->edges.count);
     self->dissection = rbl_dissection_begin(heap_of(self), &network->graph, network->positions);
-    return ORDER;
+    return RBL_STAGE_ORDER;
 }
 
 static uint32_t order(rbl_statics *self, rbl_allowance *left) {
-    if (!rbl_dissection_advance(self->dissection, left)) return ORDER;
+    if (!rbl_dissection_advance(self->dissection, left)) return RBL_STAGE_ORDER;
     rbl_layout_begin(&self->layout, heap_of(self), &self->network->graph,
                      rbl_dissection_order(self->dissection));
     rbl_dissection_free(self->dissection);
     self->dissection = NULL;
-    return LAYOUT;
+    return RBL_STAGE_LAYOUT;
 }
 
 static uint32_t lay_out(rbl_statics *self, rbl_allowance *left) {
-    if (!rbl_layout_advance(&self->layout, heap_of(self), left)) return LAYOUT;
+    if (!rbl_layout_advance(&self->layout, heap_of(self), left)) return RBL_STAGE_LAYOUT;
     rbl_factor_init(&self->factor, heap_of(self), &self->layout, self->network->structure->context->use_avx2);
-    return FACTOR;
+    return RBL_STAGE_FACTOR;
 }
 
 static uint32_t begin_balance(rbl_statics *self, rbl_allowance *left) {
@@ -97,11 +94,12 @@ static uint32_t begin_balance(rbl_statics *self, rbl_allowance *left) {
     rbl_loading_sum(self->network, self->unbalanced);
     self->unbalanced[count] = (rbl_six){0};
     *left -= (rbl_allowance)count * NODE_NS;
-    return BALANCE;
+    return RBL_STAGE_BALANCE;
 }
 
 static uint32_t factorise(rbl_statics *self, rbl_allowance *left) {
-    if (!rbl_factor_refresh(&self->factor, rbl_network_read_edge, self->network, left)) return FACTOR;
+    if (!rbl_factor_refresh(&self->factor, rbl_network_read_edge, self->network, left))
+        return RBL_STAGE_FACTOR;
     self->rounds = 0;
     memset(self->direction, 0, (self->network->graph.count + 1) * sizeof *self->direction);
     uint32_t next = begin_balance(self, left);
@@ -114,10 +112,10 @@ static uint32_t balance(rbl_statics *self, rbl_allowance *left) {
     const rbl_network *network = self->network;
     double length = self->rounds ? self->alignment / self->curvature : 0;
     for (; self->cursor < network->edges.count; self->cursor++) {
-        const rbl_edge *edge = &network->edges.items[self->cursor];
+        const rbl_network_edge *edge = &network->edges.items[self->cursor];
         rbl_six *load = &self->loads[self->cursor];
         if (edge->is_gone) continue;
-        if (!rbl_spend(left, SPRING_NS)) return BALANCE;
+        if (!rbl_spend(left, SPRING_NS)) return RBL_STAGE_BALANCE;
         // What the last solve found for a window is a start that saves a round.
         if (self->rounds)
             for (uint32_t i = 0; i < 6; i++) load->at[i] += length * self->responses[self->cursor].at[i];
@@ -129,14 +127,14 @@ static uint32_t balance(rbl_statics *self, rbl_allowance *left) {
     self->cursor = 0;
     if (network->body) self->unbalanced[network->anchor] = (rbl_six){0};
     self->residual = self->applied > 0 ? total_size(self, self->unbalanced) / self->applied : 0;
-    if (self->residual <= RBL_STRESS_TOLERANCE || self->rounds == MOST_ROUNDS) return DONE;
+    if (self->residual <= RBL_STRESS_TOLERANCE || self->rounds == RBL_MOST_ROUNDS) return RBL_STAGE_DONE;
     for (uint32_t node = 0; node < network->graph.count; node++)
         self->correction[self->layout.ranks[node]] = self->unbalanced[node];
-    return CORRECT;
+    return RBL_STAGE_CORRECT;
 }
 
 static uint32_t correct(rbl_statics *self, rbl_allowance *left) {
-    if (!rbl_factor_solve(&self->factor, self->correction, left)) return CORRECT;
+    if (!rbl_factor_solve(&self->factor, self->correction, left)) return RBL_STAGE_CORRECT;
     uint32_t count = self->network->graph.count;
     double alignment = 0;
     for (uint32_t node = 0; node < count; node++)
@@ -149,7 +147,7 @@ static uint32_t correct(rbl_statics *self, rbl_allowance *left) {
     self->alignment = alignment;
     self->curvature = 0;
     *left -= (rbl_allowance)count * NODE_NS;
-    return RESPOND;
+    return RBL_STAGE_RESPOND;
 }
 
 static bool is_usable(double product) { return product > 0 && product < DBL_MAX; }
@@ -157,10 +155,10 @@ static bool is_usable(double product) { return product > 0 && product < DBL_MAX;
 static uint32_t respond(rbl_statics *self, rbl_allowance *left) {
     const rbl_network *network = self->network;
     for (; self->cursor < network->edges.count; self->cursor++) {
-        const rbl_edge *edge = &network->edges.items[self->cursor];
+        const rbl_network_edge *edge = &network->edges.items[self->cursor];
         const rbl_spring *spring = &network->springs[self->cursor];
         if (edge->is_gone) continue;
-        if (!rbl_spend(left, SPRING_NS)) return RESPOND;
+        if (!rbl_spend(left, SPRING_NS)) return RBL_STAGE_RESPOND;
         rbl_six strain =
             rbl_spring_strain(spring, &self->direction[edge->nodes[0]], &self->direction[edge->nodes[1]]);
         rbl_six *response = &self->responses[self->cursor];
@@ -168,16 +166,30 @@ static uint32_t respond(rbl_statics *self, rbl_allowance *left) {
         self->curvature += dot(&strain, response);
     }
     self->cursor = 0;
-    if (!is_usable(self->alignment) || !is_usable(self->curvature)) return DONE;
+    if (!is_usable(self->alignment) || !is_usable(self->curvature)) return RBL_STAGE_DONE;
     self->rounds++;
     return begin_balance(self, left);
 }
 
 bool rbl_statics_advance(rbl_statics *self, rbl_allowance *left) {
     static uint32_t (*const stages[])(rbl_statics *, rbl_allowance *) = {
-        [SPRINGS] = make_springs, [ORDER] = order,     [LAYOUT] = lay_out,  [FACTOR] = factorise,
-        [BALANCE] = balance,      [CORRECT] = correct, [RESPOND] = respond,
+        [RBL_STAGE_SPRINGS] = make_springs, [RBL_STAGE_ORDER] = order,     [RBL_STAGE_LAYOUT] = lay_out,
+        [RBL_STAGE_FACTOR] = factorise,     [RBL_STAGE_BALANCE] = balance, [RBL_STAGE_CORRECT] = correct,
+        [RBL_STAGE_RESPOND] = respond,
     };
-    while (self->stage != DONE && *left > 0) self->stage = stages[self->stage](self, left);
-    return self->stage == DONE;
+    while (self->stage != RBL_STAGE_DONE && *left > 0) {
+        rbl_allowance before = *left;
+        bool is_symbolic = self->stage == RBL_STAGE_ORDER || self->stage == RBL_STAGE_LAYOUT;
+        self->stage = stages[self->stage](self, left);
+        if (is_symbolic) self->symbolic_ns += before - *left;
+    }
+    return self->stage == RBL_STAGE_DONE;
+}
+
+void rbl_statics_redo_symbolic(rbl_statics *self) {
+    rbl_assert(self->stage == RBL_STAGE_SPRINGS && self->network->sprung == self->network->edges.count);
+    rbl_allowance left = self->symbolic_ns, unlimited = INT64_MAX;
+    self->stage = make_springs(self, &unlimited);
+    if (left > 0) self->stage = order(self, &left);
+    if (left > 0 && self->stage == RBL_STAGE_LAYOUT) self->stage = lay_out(self, &left);
 }

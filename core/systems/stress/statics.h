@@ -13,6 +13,20 @@
 /// An answer has converged when its residual is no more than this.
 #define RBL_STRESS_TOLERANCE 1e-8
 
+enum { RBL_MOST_ROUNDS = 30 };
+
+/// The stages of a solve. Those before the factor are done once, and those after it once a round.
+enum {
+    RBL_STAGE_SPRINGS,
+    RBL_STAGE_ORDER,
+    RBL_STAGE_LAYOUT,
+    RBL_STAGE_FACTOR,
+    RBL_STAGE_BALANCE,
+    RBL_STAGE_CORRECT,
+    RBL_STAGE_RESPOND,
+    RBL_STAGE_DONE,
+};
+
 typedef struct {
     rbl_network *network;
     rbl_six *loads; ///< In each spring.
@@ -21,6 +35,7 @@ typedef struct {
     double residual;
 
     uint32_t stage, cursor, rounds;
+    rbl_allowance symbolic_ns; ///< Spent so far on the order and the layout.
     rbl_dissection *dissection;
     rbl_layout layout;
     rbl_factor factor;
@@ -43,3 +58,7 @@ bool rbl_statics_advance(rbl_statics *self, rbl_allowance *left);
 
 /// About what the solve that has just been started will cost. UINT64_MAX for the first, as that is not known.
 uint64_t rbl_statics_estimate_ns(const rbl_statics *self);
+
+/// For one that is being loaded, and has all its springs: does as much of the order and the layout as
+/// `symbolic_ns` pays for. That stops just where the saved one had got to.
+void rbl_statics_redo_symbolic(rbl_statics *self);

@@ -1,50 +1,21 @@
-#include "core/systems/stress/stress.h"
-
-#include <string.h>
-
 #include "core/matter/parts/bonds.h"
-#include "core/systems/stress/analysis.h"
+#include "core/systems/stress/state.h"
 
 enum { FLOOD_NS = 120 };
 
-typedef struct {
-    rbl_analysis analysis;
-    uint32_t index; ///< In `all`.
-    bool is_awake;
-} entry;
-
-typedef RBL_ARRAY(entry *) entries;
-
-struct rbl_stress {
-    rbl_structure *structure;
-    entries all, awake;
-    uint32_t seen_parts; ///< Those before this index have been looked at, and given a place in these two:
-    entries entry_of;    ///< NULL for a part that is in no analysis.
-    rbl_indices node_of; ///< Its node there. For a part in none, RBL_NONE unless a flood has just reached it.
-    rbl_indices unplaced; ///< Holds every part that should have a node and has none, and some that need none.
-    rbl_indices flood, crushed;
-    RBL_ARRAY(rbl_bond_load) loads; ///< By bond.
-};
-
-/// Lengthens an array with items whose bytes are all `byte`.
-#define extend(heap, array, wanted, byte)                                                                 \
-    (rbl_reserve(heap, array, wanted),                                                                    \
-     memset((array)->items + (array)->count, byte, ((wanted) - (array)->count) * sizeof *(array)->items), \
-     (void)((array)->count = (wanted)))
-
 static rbl_heap *heap_of(const rbl_stress *stress) { return &stress->structure->context->heap; }
 
-static entry *entry_of(const rbl_stress *stress, uint32_t part) {
+static rbl_stress_entry *entry_of(const rbl_stress *stress, uint32_t part) {
     return part < stress->entry_of.count ? stress->entry_of.items[part] : NULL;
 }
 
-static void wake(rbl_stress *stress, entry *owner) {
+static void wake(rbl_stress *stress, rbl_stress_entry *owner) {
     if (!owner->is_awake) rbl_push(heap_of(stress), &stress->awake, owner);
     owner->is_awake = true;
 }
 
 static void note(rbl_stress *stress, uint32_t part, bool is_weakened) {
-    entry *owner = entry_of(stress, part);
+    rbl_stress_entry *owner = entry_of(stress, part);
     if (!owner) return;
     rbl_analysis_note(&owner->analysis, stress->node_of.items[part], is_weakened);
     wake(stress, owner);
@@ -112,15 +83,15 @@ static bool is_on(const rbl_structure *structure) {
 
 static void admit_new_parts(rbl_stress *stress) {
     const rbl_structure *structure = stress->structure;
-    extend(heap_of(stress), &stress->entry_of, structure->parts.count, 0);
-    extend(heap_of(stress), &stress->node_of, structure->parts.count, 0xff);
-    extend(heap_of(stress), &stress->loads, structure->bonds.count, 0);
+    rbl_extend(heap_of(stress), &stress->entry_of, structure->parts.count, 0);
+    rbl_extend(heap_of(stress), &stress->node_of, structure->parts.count, 0xff);
+    rbl_extend(heap_of(stress), &stress->loads, structure->bonds.count, 0);
     for (; stress->seen_parts < structure->parts.count; stress->seen_parts++)
         if (is_standing_node(stress, stress->seen_parts))
             rbl_push(heap_of(stress), &stress->unplaced, stress->seen_parts);
 }
 
-static void discard(rbl_stress *stress, entry *old) {
+static void discard(rbl_stress *stress, rbl_stress_entry *old) {
     const rbl_network *network = &old->analysis.network;
     for (uint32_t node = 0; node < network->graph.count; node++) {
         uint32_t part = network->nodes[node].part;
@@ -128,7 +99,8 @@ static void discard(rbl_stress *stress, entry *old) {
         unplace(stress, part);
         enlist(stress, part);
     }
-    entry *last = stress->all.items[--stress->all.count];
+    rbl_assert(stress->all.items[old->index] == old);
+    rbl_stress_entry *last = stress->all.items[--stress->all.count];
     stress->all.items[last->index = old->index] = last;
     rbl_analysis_free(&old->analysis);
     rbl_free(heap_of(stress), old);
@@ -137,7 +109,7 @@ static void discard(rbl_stress *stress, entry *old) {
 static void take_changes(rbl_stress *stress) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < stress->awake.count; i++) {
-        entry *next = stress->awake.items[i];
+        rbl_stress_entry *next = stress->awake.items[i];
         if (rbl_analysis_take_changes(&next->analysis))
             stress->awake.items[kept++] = next;
         else
@@ -152,6 +124,7 @@ static bool flood_from(rbl_stress *stress, uint32_t first) {
     const rbl_structure *structure = stress->structure;
     rbl_indices *flood = &stress->flood;
     bool is_whole = true;
+    rbl_assert(!stress->entry_of.items[first]);
     stress->node_of.items[first] = flood->count = 0;
     rbl_push(heap_of(stress), flood, first);
     for (uint32_t i = 0; i < flood->count; i++) {
@@ -171,7 +144,7 @@ static bool flood_from(rbl_stress *stress, uint32_t first) {
 }
 
 static void analyse_flood(rbl_stress *stress) {
-    entry *made = rbl_alloc(heap_of(stress), sizeof *made);
+    rbl_stress_entry *made = rbl_alloc(heap_of(stress), sizeof *made);
     rbl_analysis_init(&made->analysis, stress->structure, &stress->flood, stress->node_of.items);
     for (uint32_t i = 0; i < stress->flood.count; i++) stress->entry_of.items[stress->flood.items[i]] = made;
     made->index = stress->all.count;
@@ -184,11 +157,18 @@ static void analyse_unplaced(rbl_stress *stress) {
     for (uint32_t i = 0; i < stress->unplaced.count; i++) {
         uint32_t part = stress->unplaced.items[i];
         if (!is_node(stress, part)) continue;
-        if (stress->node_of.items[part] == RBL_NONE && flood_from(stress, part)) analyse_flood(stress);
+        if (stress->node_of.items[part] == RBL_NONE) {
+            if (flood_from(stress, part))
+                analyse_flood(stress);
+            else
+                for (uint32_t k = 0; k < stress->flood.count; k++)
+                    rbl_push(heap_of(stress), &stress->reached, stress->flood.items[k]);
+        }
         if (!stress->entry_of.items[part]) stress->unplaced.items[kept++] = part;
     }
     stress->unplaced.count = kept;
-    for (uint32_t i = 0; i < kept; i++) stress->node_of.items[stress->unplaced.items[i]] = RBL_NONE;
+    while (stress->reached.count)
+        stress->node_of.items[stress->reached.items[--stress->reached.count]] = RBL_NONE;
 }
 
 static void advance(rbl_stress *stress) {
@@ -197,7 +177,7 @@ static void advance(rbl_stress *stress) {
                           &stress->crushed);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < stress->awake.count; i++) {
-        entry *next = stress->awake.items[i];
+        rbl_stress_entry *next = stress->awake.items[i];
         next->is_awake = !rbl_analysis_is_idle(&next->analysis);
         if (next->is_awake) stress->awake.items[kept++] = next;
     }
@@ -229,7 +209,7 @@ void rbl_stress_reset_object(rbl_stress *stress, uint32_t object) {
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < stress->awake.count; i++) {
-        entry *next = stress->awake.items[i];
+        rbl_stress_entry *next = stress->awake.items[i];
         if (rbl_part_at(structure, next->analysis.network.nodes[0].part)->traits.object == object)
             discard(stress, next);
         else
@@ -272,7 +252,7 @@ float rbl_stress_utilisation(const rbl_stress *stress, uint32_t part) {
 }
 
 bool rbl_stress_has_converged(const rbl_stress *stress, uint32_t part) {
-    const entry *owner = entry_of(stress, part);
+    const rbl_stress_entry *owner = entry_of(stress, part);
     return owner ? rbl_analysis_has_converged(&owner->analysis) : !is_node(stress, part);
 }
 
@@ -294,7 +274,12 @@ rbl_stress_status rbl_stress_get_status(const rbl_stress *stress) {
 
 const rbl_module rbl_stress_module = {
     .name = "stress",
+    .tier = RBL_TIER_OUTCOME,
     .notice = notice,
     .heeds = RBL_HEEDS(BONDS) | RBL_HEEDS(SUPPORT) | RBL_HEEDS(ATTACHED) | RBL_HEEDS(HEALTH) |
              RBL_HEEDS(MASS) | RBL_HEEDS(LANDED),
+    .transfer = rbl_stress_transfer,
+    .transfer_caches =
+        rbl_stress_transfer_caches, // Without them, each structure is solved as if it were new.
+    .validate = rbl_stress_validate,
 };
