@@ -4,6 +4,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     rbl_part_id target;
     float damage;  ///< Hit points, 0 or more; 0 only flashes and shakes. Default 1.
@@ -48,3 +52,7 @@ bool rbl_world_push(rbl_world *world, const rbl_push_def *def, rbl_error *error)
 bool rbl_hit_def_check(const rbl_hit_def *def, rbl_error *error);
 bool rbl_carve_def_check(const rbl_carve_def *def, rbl_error *error);
 bool rbl_push_def_check(const rbl_push_def *def, rbl_error *error);
+
+#ifdef __cplusplus
+}
+#endif

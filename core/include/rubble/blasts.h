@@ -3,6 +3,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define RBL_MAX_TNT 1e9f
 
 /// What `shielding` can be besides true and false: true with `tnt`, and false without.
@@ -38,3 +42,7 @@ double rbl_overpressure(double tnt, double distance);
 
 /// The time at which a part is due to explode, in seconds. False unless its fuse is burning.
 bool rbl_world_fuse(const rbl_world *world, rbl_part_id part, double *due);
+
+#ifdef __cplusplus
+}
+#endif

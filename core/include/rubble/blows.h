@@ -5,6 +5,10 @@
 #include "rubble/events.h"
 #include "rubble/layers.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// Joules.
 #define RBL_MAX_BLOW_ENERGY 1e9f
 
@@ -97,3 +101,7 @@ rbl_scars rbl_world_scars(const rbl_world *world, rbl_part_id part);
 
 /// Whether a point of a hole, in a part's own space, lies on that part and not on another piece.
 bool rbl_world_part_holds(const rbl_world *world, rbl_part_id part, rbl_vec3 point);
+
+#ifdef __cplusplus
+}
+#endif

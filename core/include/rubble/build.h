@@ -7,6 +7,10 @@
 #include "rubble/skin.h"
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum {
     RBL_MAX_NAME = 200,          ///< Bytes in a name or tag.
     RBL_MAX_TAGS = 32,           ///< On one part.
@@ -100,3 +104,7 @@ typedef struct {
 
 /// Replaces a part by bonded Voronoi cells. Those that reach its lowest point stay grounded.
 bool rbl_world_precut(rbl_world *world, const rbl_precut_def *def, rbl_part_range *cells, rbl_error *error);
+
+#ifdef __cplusplus
+}
+#endif

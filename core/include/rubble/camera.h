@@ -3,6 +3,10 @@
 
 #include "rubble/query.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     rbl_vec3 position, target;
     rbl_vec3 up; ///< Default +y. For a camera that looks along it, -z serves.
@@ -44,3 +48,7 @@ typedef struct {
     const char *const *hidden; ///< Parts that have one of these tags, and their chunks, are left out.
     uint32_t hidden_count;
 } rbl_shot;
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     RBL_OK,
     RBL_BAD_INPUT,  ///< The caller can fix it: a wrong value, name or file.
@@ -39,3 +43,7 @@ bool rbl_fail_unknown(rbl_error *error, const char *what, const rbl_suggestion *
 /// Finds `name` in a list that ends with NULL. If it is not there: -1, and an error that gives the nearest
 /// name, or else all of them.
 int rbl_choose(const char *const *names, const char *what, const char *name, rbl_error *error);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,6 +5,10 @@
 #include "rubble/joint.h"
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     RBL_EVENT_HIT,                  ///< A blow reached a part, or voxels.
     RBL_EVENT_CRACK,                ///< A blow hurt a part that can crack, and left it standing.
@@ -120,3 +124,7 @@ typedef struct {
 /// The world keeps those of the last step, of the actions before it and of the actions since, so a reader
 /// that calls this after every step misses none.
 rbl_events rbl_world_events(const rbl_world *world, uint64_t *seen);
+
+#ifdef __cplusplus
+}
+#endif

@@ -3,6 +3,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// A liquid or a gas.
 typedef struct {
     const char *name;
@@ -69,3 +73,7 @@ typedef struct {
 
 uint32_t rbl_world_pool_count(const rbl_world *world);
 rbl_pool rbl_world_pool(const rbl_world *world, uint32_t index);
+
+#ifdef __cplusplus
+}
+#endif

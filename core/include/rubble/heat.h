@@ -3,6 +3,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// A ball of gas that keeps its temperature. It has its full effect out to three quarters of its radius, and
 /// none from its radius on. Nothing shields a part from it.
 typedef struct {
@@ -56,3 +60,7 @@ rbl_burning_parts rbl_world_burning_parts(const rbl_world *world);
 /// The sources that are running, whether a caller started them or the world did. `index` counts from 0.
 uint32_t rbl_world_heat_source_count(const rbl_world *world);
 rbl_heat_def rbl_world_heat_source(const rbl_world *world, uint32_t index);
+
+#ifdef __cplusplus
+}
+#endif

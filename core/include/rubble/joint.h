@@ -3,6 +3,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     RBL_JOINT_RIGID, ///< As strong as the weaker of the two materials.
     RBL_JOINT_WELD,
@@ -72,3 +76,7 @@ bool rbl_disassemble_def_check(const rbl_disassemble_def *def, rbl_error *error)
 
 /// Fills `found` with up to `capacity` of the parts that one is bonded to, and returns how many there are.
 uint32_t rbl_world_neighbours(const rbl_world *world, rbl_part_id id, rbl_part_id *found, uint32_t capacity);
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// Ids count from 1 in order of creation, and zero is null.
 typedef struct {
     uint32_t index;
@@ -134,3 +138,7 @@ typedef struct {
 } rbl_link_info;
 
 rbl_link_info rbl_world_lattice_link(const rbl_world *world, rbl_lattice_id id, uint32_t link);
+
+#ifdef __cplusplus
+}
+#endif

@@ -3,6 +3,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     bool present;
     rbl_material_id material; ///< Null is plaster.
@@ -46,3 +50,7 @@ typedef enum {
     RBL_STAGE_BROKEN,
 } rbl_wall_stage;
 extern const char *const rbl_wall_stage_names[];
+
+#ifdef __cplusplus
+}
+#endif

@@ -9,6 +9,10 @@
 #include "rubble/material_look.h"
 #include "rubble/material_soil.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// How a broken part comes apart. Each `*_names` list is in its enum's order and ends with NULL.
 typedef enum {
     RBL_FRACTURE_CHUNKS,    ///< Rounded lumps.
@@ -101,3 +105,7 @@ extern const char *const rbl_kind_names[];
 
 /// The hit points of a part that has none of its own.
 float rbl_durability(rbl_kind kind, const rbl_material *material);
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     RBL_TRIGGER_SHOT,    ///< A projectile goes into it.
     RBL_TRIGGER_HEATED,  ///< It reaches `temperature`, or catches fire.
@@ -36,3 +40,7 @@ rbl_explosive rbl_explosive_default(void);
 static inline bool rbl_explosive_is_live(const rbl_explosive *explosive) {
     return explosive->tnt > 0 || explosive->tnt_per_kg > 0 || explosive->radius > 0;
 }
+
+#ifdef __cplusplus
+}
+#endif

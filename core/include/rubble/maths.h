@@ -3,6 +3,10 @@
 /// infinities and NaN as C's functions do.
 #pragma once
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define RBL_PI 3.14159265358979323846
 #define RBL_TAU_F 6.28318530717958647692f
 
@@ -18,3 +22,7 @@ double rbl_log2(double x);          ///< Exact for powers of two.
 double rbl_log10(double x);         ///< Exact for powers of ten.
 double rbl_pow(double x, double y); ///< Exact where the result is a small integer.
 double rbl_cbrt(double x);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,6 +5,10 @@
 #include "rubble/host.h"
 #include "rubble/skin.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum {
     RBL_MAX_MODEL_TRIANGLES = 2000000,
     RBL_MAX_MODEL_PIECES = 20000, ///< Connected ones.
@@ -85,3 +89,7 @@ rbl_model *rbl_model_create(const rbl_model_def *def, rbl_error *error);
 
 /// Takes NULL too.
 void rbl_model_destroy(rbl_model *model);
+
+#ifdef __cplusplus
+}
+#endif

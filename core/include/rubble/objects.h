@@ -3,6 +3,10 @@
 
 #include "rubble/query.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     rbl_object_id target;
     rbl_vec3 velocity; ///< m/s in world space, of the centre of mass of each body that it makes.
@@ -56,3 +60,7 @@ typedef struct {
 
 /// All zeros for an id that is not an object's.
 rbl_object_info rbl_world_object(const rbl_world *world, rbl_object_id id);
+
+#ifdef __cplusplus
+}
+#endif

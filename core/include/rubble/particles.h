@@ -3,6 +3,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     RBL_FORM_BOX,   ///< A small solid that casts no shadow and has no outline.
     RBL_FORM_CLOUD, ///< A puff of dust, smoke or steam.
@@ -40,3 +44,7 @@ uint32_t rbl_world_stain_count(const rbl_world *world);
 
 /// `index` runs from 0 to below that count.
 rbl_stain_view rbl_world_stain(const rbl_world *world, uint32_t index);
+
+#ifdef __cplusplus
+}
+#endif

@@ -8,6 +8,10 @@
 #include "rubble/material.h"
 #include "rubble/vector.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     rbl_fracture kind;
     uint32_t seed;
@@ -30,3 +34,7 @@ rbl_cell rbl_pattern_cell_at(const rbl_pattern *pattern, rbl_vec3 point);
 
 /// The border between two cells shows once the part's damage is above this. In [0, 1), and symmetric.
 float rbl_pattern_threshold(const rbl_pattern *pattern, rbl_cell a, rbl_cell b);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,6 +5,10 @@
 
 #include "rubble/vector.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// What made a face. A tag of 0 or more marks a cut through the inside of a part.
 enum {
     RBL_FACE_FLAT = -1,   ///< A flat side of the part as built.
@@ -27,3 +31,7 @@ typedef struct {
 
 /// The tightest box around a polytope that stands at `pose`.
 rbl_bounds rbl_polytope_bounds(const rbl_polytope *shape, rbl_pose pose);
+
+#ifdef __cplusplus
+}
+#endif

@@ -3,6 +3,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// Phases do not overlap, and their times add up to the whole.
 typedef enum {
     RBL_PHASE_BUILD,     ///< Adding parts and finding their bonds.
@@ -44,3 +48,7 @@ void rbl_world_set_max_memory(rbl_world *world, size_t bytes);
 
 /// "avx2" or "portable": the code that this world runs.
 const char *rbl_world_instruction_set(const rbl_world *world);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,6 +5,10 @@
 #include "rubble/polytope.h"
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     RBL_PART_ATTACHED, ///< Grounded, or held by a path of bonds to a grounded part.
     RBL_PART_LOOSE,    ///< Moves, with those it is bonded to, as one body.
@@ -146,3 +150,7 @@ rbl_hashes rbl_world_hashes(const rbl_world *world);
 
 /// One part's share of the outcome hash, to find where two runs differ.
 uint64_t rbl_world_part_hash(const rbl_world *world, rbl_part_id id);
+
+#ifdef __cplusplus
+}
+#endif

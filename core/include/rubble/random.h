@@ -5,6 +5,10 @@
 
 #include "rubble/vector.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     uint64_t state;
 } rbl_random;
@@ -22,3 +26,7 @@ rbl_vec3 rbl_random_point(rbl_random *random, rbl_bounds bounds);
 
 /// A unit vector, uniform over the sphere.
 rbl_vec3 rbl_random_direction(rbl_random *random);
+
+#ifdef __cplusplus
+}
+#endif

@@ -11,6 +11,10 @@
 #include "rubble/objects.h"
 #include "rubble/voxels.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// Every action: its rbl_action_type after RBL_ACTION_, its name and member of rbl_action, and what that
 /// holds.
 #define RBL_ACTIONS(X)                              \
@@ -64,3 +68,7 @@ bool rbl_action_check(const rbl_world *world, const rbl_action *action, rbl_erro
 /// Makes the call that the action stands for, with -0 taken as 0. `result` is NULL, or what that call takes
 /// for its result.
 bool rbl_world_act(rbl_world *world, const rbl_action *action, void *result, rbl_error *error);
+
+#ifdef __cplusplus
+}
+#endif

@@ -33,8 +33,16 @@
 #include "rubble/voxels.h"
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// The version of these headers.
 #define RBL_VERSION "0.1.0"
 
 /// The version of the library that the program is running with.
 const char *rbl_version(void);
+
+#ifdef __cplusplus
+}
+#endif

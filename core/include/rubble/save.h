@@ -3,6 +3,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// Returns the size needed, or 0 on an error. Writes only if `capacity` is enough, so `buffer` may be NULL to
 /// ask for the size. Saving changes nothing in the world.
 size_t rbl_world_save(const rbl_world *world, void *buffer, size_t capacity, rbl_error *error);
@@ -14,3 +18,7 @@ size_t rbl_world_save(const rbl_world *world, void *buffer, size_t capacity, rbl
 /// earlier version saved has its contacts and work in progress rebuilt. Data that is cut short, damaged or
 /// from a later format is refused with the cause.
 rbl_world *rbl_world_load(const rbl_world_def *def, const void *data, size_t size, rbl_error *error);
+
+#ifdef __cplusplus
+}
+#endif

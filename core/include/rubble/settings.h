@@ -5,6 +5,10 @@
 
 #include "rubble/error.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     RBL_DEBRIS_OFF,     ///< A broken part just goes.
     RBL_DEBRIS_FALL,    ///< Its crack cells drop straight down.
@@ -59,3 +63,7 @@ bool rbl_settings_set(rbl_settings *settings, const char *key, const char *value
 double rbl_settings_get(const rbl_settings *settings, const rbl_setting *setting);
 
 bool rbl_settings_check(const rbl_settings *settings, rbl_error *error);
+
+#ifdef __cplusplus
+}
+#endif

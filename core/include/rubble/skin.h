@@ -6,6 +6,10 @@
 #include "rubble/material.h"
 #include "rubble/vector.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     rbl_vec3 position; ///< In the solid's own space.
     rbl_vec3 normal;   ///< Of unit length.
@@ -22,3 +26,7 @@ typedef struct {
 
 /// The tightest box around a skin that stands at `pose`.
 rbl_bounds rbl_skin_bounds(const rbl_skin *skin, rbl_pose pose);
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     float depth;        ///< Metres that the middle of its sole has sunk.
     float tilt;         ///< Degrees from how it was put.
@@ -13,3 +17,7 @@ typedef struct {
 
 /// At rest, with no depth or tilt, for an object on firm ground.
 rbl_settlement rbl_world_settlement(const rbl_world *world, rbl_object_id id);
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 #include "rubble/build.h"
 #include "rubble/events.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { RBL_MAX_SOUNDS = 5, RBL_MAX_SOUND_KEY = RBL_MAX_NAME + 32 };
 
 typedef struct {
@@ -18,3 +22,7 @@ void rbl_world_event_sounds(const rbl_world *world, const rbl_event *event, rbl_
 /// Puts another key in the place of one that an event of this world's materials can have. NULL silences it:
 /// a list then ends where the key would stand.
 bool rbl_world_set_sound(rbl_world *world, const char *key, const char *replacement, rbl_error *error);
+
+#ifdef __cplusplus
+}
+#endif

@@ -6,6 +6,10 @@
 
 #include "rubble/build.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum {
     RBL_MAX_SPRITE_SIDE = 1024,      ///< Texels across, up, and from black to white.
     RBL_MAX_SPRITE_PRISMS = 1 << 18, ///< Covered texels.
@@ -54,3 +58,7 @@ bool rbl_world_is_sprite(const rbl_world *world, rbl_part_id id);
 /// Turns the axes of maps that were seen along `view`, which is not zero, into those that `view` is in.
 /// Up in the maps is as near +y as it can be. Seen from straight above it is -z, and from below +z.
 rbl_quat rbl_sprite_facing(rbl_vec3 view);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,6 +5,10 @@
 #include <math.h>
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     float x, y, z;
 } rbl_vec3;
@@ -36,16 +40,24 @@ typedef struct {
     rbl_vec3 min, max;
 } rbl_bounds;
 
-#define RBL_QUAT_IDENTITY ((rbl_quat){0, 0, 0, 1})
-#define RBL_POSE_IDENTITY ((rbl_pose){{0, 0, 0}, {0, 0, 0, 1}})
-#define RBL_BOUNDS_EMPTY ((rbl_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
+/// `RBL_LITERAL(rbl_vec3){x, y, z}` is a value of that type in both C and C++.
+#ifdef __cplusplus
+#define RBL_LITERAL(type) type
+#else
+#define RBL_LITERAL(type) (type)
+#endif
+
+#define RBL_QUAT_IDENTITY (RBL_LITERAL(rbl_quat){0, 0, 0, 1})
+#define RBL_POSE_IDENTITY (RBL_LITERAL(rbl_pose){{0, 0, 0}, {0, 0, 0, 1}})
+#define RBL_BOUNDS_EMPTY \
+    (RBL_LITERAL(rbl_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
 
 // Unlike fminf and fmaxf, these are one instruction, and settle -0 against +0 the same way everywhere.
 static inline float rbl_min(float a, float b) { return a < b ? a : b; }
 static inline float rbl_max(float a, float b) { return a > b ? a : b; }
 static inline float rbl_clamp(float x, float low, float high) { return rbl_min(rbl_max(x, low), high); }
 
-static inline rbl_vec3 rbl_vec(float x, float y, float z) { return (rbl_vec3){x, y, z}; }
+static inline rbl_vec3 rbl_vec(float x, float y, float z) { return RBL_LITERAL(rbl_vec3){x, y, z}; }
 static inline rbl_vec3 rbl_add(rbl_vec3 a, rbl_vec3 b) { return rbl_vec(a.x + b.x, a.y + b.y, a.z + b.z); }
 static inline rbl_vec3 rbl_sub(rbl_vec3 a, rbl_vec3 b) { return rbl_vec(a.x - b.x, a.y - b.y, a.z - b.z); }
 static inline rbl_vec3 rbl_mul(rbl_vec3 a, rbl_vec3 b) { return rbl_vec(a.x * b.x, a.y * b.y, a.z * b.z); }
@@ -86,11 +98,11 @@ static inline rbl_vec3 rbl_vec_max(rbl_vec3 a, rbl_vec3 b) {
 
 static inline rbl_vec3 rbl_vec_abs(rbl_vec3 v) { return rbl_vec(fabsf(v.x), fabsf(v.y), fabsf(v.z)); }
 
-static inline rbl_quat rbl_quat_inverse(rbl_quat q) { return (rbl_quat){-q.x, -q.y, -q.z, q.w}; }
+static inline rbl_quat rbl_quat_inverse(rbl_quat q) { return RBL_LITERAL(rbl_quat){-q.x, -q.y, -q.z, q.w}; }
 
 /// The rotation `b`, then `a`.
 static inline rbl_quat rbl_quat_mul(rbl_quat a, rbl_quat b) {
-    return (rbl_quat){
+    return RBL_LITERAL(rbl_quat){
         a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
         a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
         a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
@@ -100,7 +112,7 @@ static inline rbl_quat rbl_quat_mul(rbl_quat a, rbl_quat b) {
 
 static inline rbl_quat rbl_quat_normalize(rbl_quat q) {
     float s = 1 / sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-    return (rbl_quat){q.x * s, q.y * s, q.z * s, q.w * s};
+    return RBL_LITERAL(rbl_quat){q.x * s, q.y * s, q.z * s, q.w * s};
 }
 
 static inline rbl_vec3 rbl_rotate(rbl_quat q, rbl_vec3 v) {
@@ -120,7 +132,7 @@ static inline rbl_mat3 rbl_mat3_from_quat(rbl_quat q) {
     float xx = q.x * q.x, yy = q.y * q.y, zz = q.z * q.z;
     float xy = q.x * q.y, xz = q.x * q.z, yz = q.y * q.z;
     float wx = q.w * q.x, wy = q.w * q.y, wz = q.w * q.z;
-    return (rbl_mat3){
+    return RBL_LITERAL(rbl_mat3){
         {1 - 2 * (yy + zz), 2 * (xy + wz), 2 * (xz - wy)},
         {2 * (xy - wz), 1 - 2 * (xx + zz), 2 * (yz + wx)},
         {2 * (xz + wy), 2 * (yz - wx), 1 - 2 * (xx + yy)},
@@ -132,15 +144,15 @@ static inline rbl_vec3 rbl_mat3_apply(rbl_mat3 m, rbl_vec3 v) {
 }
 
 static inline rbl_mat3 rbl_mat3_mul(rbl_mat3 a, rbl_mat3 b) {
-    return (rbl_mat3){rbl_mat3_apply(a, b.x), rbl_mat3_apply(a, b.y), rbl_mat3_apply(a, b.z)};
+    return RBL_LITERAL(rbl_mat3){rbl_mat3_apply(a, b.x), rbl_mat3_apply(a, b.y), rbl_mat3_apply(a, b.z)};
 }
 
 static inline rbl_mat3 rbl_mat3_scale(rbl_mat3 m, float s) {
-    return (rbl_mat3){rbl_scale(m.x, s), rbl_scale(m.y, s), rbl_scale(m.z, s)};
+    return RBL_LITERAL(rbl_mat3){rbl_scale(m.x, s), rbl_scale(m.y, s), rbl_scale(m.z, s)};
 }
 
 static inline rbl_mat3 rbl_mat3_transpose(rbl_mat3 m) {
-    return (rbl_mat3){{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
+    return RBL_LITERAL(rbl_mat3){{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
 }
 
 /// `m` must not be singular.
@@ -159,13 +171,14 @@ static inline rbl_vec3 rbl_pose_unapply(rbl_pose pose, rbl_vec3 point) {
 
 /// The pose of `child` in the parent of `frame`.
 static inline rbl_pose rbl_pose_mul(rbl_pose frame, rbl_pose child) {
-    return (rbl_pose){rbl_pose_apply(frame, child.position), rbl_quat_mul(frame.rotation, child.rotation)};
+    return RBL_LITERAL(rbl_pose){rbl_pose_apply(frame, child.position),
+                                 rbl_quat_mul(frame.rotation, child.rotation)};
 }
 
 /// The pose of `other` as seen from `frame`, given both in one parent.
 static inline rbl_pose rbl_pose_relative(rbl_pose frame, rbl_pose other) {
-    return (rbl_pose){rbl_pose_unapply(frame, other.position),
-                      rbl_quat_mul(rbl_quat_inverse(frame.rotation), other.rotation)};
+    return RBL_LITERAL(rbl_pose){rbl_pose_unapply(frame, other.position),
+                                 rbl_quat_mul(rbl_quat_inverse(frame.rotation), other.rotation)};
 }
 
 /// Positive outside.
@@ -177,21 +190,21 @@ static inline rbl_vec3 rbl_bounds_center(rbl_bounds b) { return rbl_scale(rbl_ad
 static inline rbl_vec3 rbl_bounds_size(rbl_bounds b) { return rbl_sub(b.max, b.min); }
 
 static inline rbl_bounds rbl_bounds_union(rbl_bounds a, rbl_bounds b) {
-    return (rbl_bounds){rbl_vec_min(a.min, b.min), rbl_vec_max(a.max, b.max)};
+    return RBL_LITERAL(rbl_bounds){rbl_vec_min(a.min, b.min), rbl_vec_max(a.max, b.max)};
 }
 
 static inline rbl_bounds rbl_bounds_include(rbl_bounds b, rbl_vec3 point) {
-    return rbl_bounds_union(b, (rbl_bounds){point, point});
+    return rbl_bounds_union(b, RBL_LITERAL(rbl_bounds){point, point});
 }
 
 static inline rbl_bounds rbl_bounds_grow(rbl_bounds b, float margin) {
     rbl_vec3 m = {margin, margin, margin};
-    return (rbl_bounds){rbl_sub(b.min, m), rbl_add(b.max, m)};
+    return RBL_LITERAL(rbl_bounds){rbl_sub(b.min, m), rbl_add(b.max, m)};
 }
 
 /// The box that holds a ball.
 static inline rbl_bounds rbl_bounds_around(rbl_vec3 center, float radius) {
-    return rbl_bounds_grow((rbl_bounds){center, center}, radius);
+    return rbl_bounds_grow(RBL_LITERAL(rbl_bounds){center, center}, radius);
 }
 
 /// The point of a box nearest to `point`, which is `point` itself from inside.
@@ -209,3 +222,7 @@ static inline bool rbl_bounds_contain(rbl_bounds outer, rbl_bounds inner) {
     return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
            inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;
 }
+
+#ifdef __cplusplus
+}
+#endif

@@ -9,6 +9,10 @@
 #include "rubble/skin.h"
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// A solid, as parts and chunks both have it. A chunk keeps its part's own space, so that a surface
 /// pattern stays where it was.
 typedef struct {
@@ -66,3 +70,7 @@ rbl_chunk_view rbl_world_chunk(const rbl_world *world, uint32_t index);
 
 /// False if the chunk has gone. Takes time in proportion to the logarithm of the number of chunks.
 bool rbl_world_find_chunk(const rbl_world *world, rbl_chunk_id id, rbl_chunk_view *view);
+
+#ifdef __cplusplus
+}
+#endif

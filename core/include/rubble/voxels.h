@@ -5,6 +5,10 @@
 #include "rubble/view.h"
 #include "rubble/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// Counts from 1, and zero is null.
 typedef struct {
     uint32_t index;
@@ -141,3 +145,7 @@ typedef struct {
 /// Meshes what has changed since the last call. The meshes are a cache with memory of its own: no result, and
 /// no count of work, depends on this call.
 bool rbl_world_voxel_solids(const rbl_world *world, rbl_voxel_solids *solids, rbl_error *error);
+
+#ifdef __cplusplus
+}
+#endif

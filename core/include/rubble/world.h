@@ -13,6 +13,10 @@
 #include "rubble/settings.h"
 #include "rubble/vector.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct rbl_world rbl_world;
 
 /// Ids count from 1 in order of creation, and zero is null. A part that is gone keeps its id, and answers
@@ -107,3 +111,7 @@ uint32_t rbl_world_steps(const rbl_world *world);
 
 /// Simulated seconds so far.
 double rbl_world_time(const rbl_world *world);
+
+#ifdef __cplusplus
+}
+#endif
