@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "bench/machine.h"
 #include "bench/signals.h"
+#include "bench/stripped_copy.h"
 #include "bench/suite_run.h"
 #include "bench/workflow.h"
 #include "lua/editor/definitions.h"
@@ -16,7 +16,7 @@
 extern const char embedded_cli_starter_gate_lua[], embedded_cli_starter_luarc_json[];
 
 #define PROJECT_BASELINES "scenes/baselines/gate"
-#define IMAGE_FOR_BUILDING "debian:bookworm"
+#define IMAGE_FOR_BUILDING "debian:trixie"
 
 typedef struct {
     pool *memory;
@@ -64,20 +64,21 @@ static bool add_definitions(const starter *self, const char *file) {
 
 static bool add_binary(const starter *self) {
     if (keeps(self, PROJECT_BINARY)) return true;
-    const char *path = path_of(self, PROJECT_BINARY);
-    if (!file_copy(OWN_BINARY, path, self->error)) return false;
-    // The workflow does not count on this, since not every file system has the bits.
-    struct stat copy;
-    if (stat(path, &copy) == 0)
-        chmod(path, copy.st_mode | (copy.st_mode & (S_IRUSR | S_IRGRP | S_IROTH)) >> 2);
-    return note_written(self, PROJECT_BINARY);
+    return stripped_copy_write(self->memory, path_of(self, PROJECT_BINARY), self->error) &&
+           note_written(self, PROJECT_BINARY);
+}
+
+static bool workflow_uses_binary(const starter *self) {
+    file_content workflow;
+    return file_read(self->memory, path_of(self, PROJECT_WORKFLOW), &workflow, NULL) &&
+           strstr(workflow.bytes, PROJECT_BINARY " ");
 }
 
 static bool add_workflow(const starter *self) {
-    if (keeps(self, PROJECT_WORKFLOW)) return true;
+    if (keeps(self, PROJECT_WORKFLOW)) return !workflow_uses_binary(self) || add_binary(self);
     const project_def *def = self->def;
     const char *container = workflow_own_image(self->memory);
-    self->files->lacks_workflow = !container && !def->source;
+    self->files->lacks_workflow = !def->source && !(container && workflow_can_install_libraries());
     if (self->files->lacks_workflow) return true;
     if (!def->source && !add_binary(self)) return false;
     return add_text(self, PROJECT_WORKFLOW,

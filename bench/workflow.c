@@ -52,20 +52,30 @@ static const char *fill(pool *memory, const char *text, const char *mark, const 
     return pool_format(memory, "%.*s%s%s", (int)(at - text), text, value, at + strlen(mark));
 }
 
-/// What the binary and scenes may need, with the back end that draws here, or else the last.
-static const char *list_packages(pool *memory) {
+bool workflow_can_install_libraries(void) {
+    for (const optional_library *const *each = optional_libraries; *each; each++)
+        if ((*each)->need == NEEDED_FOR_MODELS && !*(*each)->packages) return false;
+    return *linked_packages;
+}
+
+/// The packages of the back end that draws here, or else of the last.
+static const char *drawing_packages(pool *memory) {
+    const char *packages = NULL;
+    for (const optional_library *const *each = optional_libraries; (*each)->need == NEEDED_FOR_PICTURES;
+         each++) {
+        packages = (*each)->packages;
+        if (library_is_allowed(*each) && library_probe(memory, *each).version) break;
+    }
+    return packages;
+}
+
+/// The packages that this very binary needs for any scene.
+static const char *own_packages(pool *memory) {
     text_list packages = {0};
     list_add(memory, &packages, linked_packages);
-    const char *drawing = NULL;
-    bool draws_here = false;
-    for (const optional_library *const *at = optional_libraries; *at; at++) {
-        const optional_library *each = *at;
-        if (each->need == NEEDED_FOR_MODELS) list_add(memory, &packages, each->packages);
-        if (each->need != NEEDED_FOR_PICTURES || draws_here) continue;
-        drawing = each->packages;
-        draws_here = library_is_allowed(each) && library_probe(memory, each).version;
-    }
-    list_add(memory, &packages, drawing);
+    for (const optional_library *const *each = optional_libraries; *each; each++)
+        if ((*each)->need == NEEDED_FOR_MODELS) list_add(memory, &packages, (*each)->packages);
+    list_add(memory, &packages, drawing_packages(memory));
     return text_join(memory, &packages, " ");
 }
 
@@ -76,6 +86,7 @@ const char *workflow_text(pool *memory, const char *container, const char *url, 
         step = fill(memory, step, "@URL@", yaml_quoted(memory, url));
     }
     const char *text = fill(memory, embedded_cli_starter_workflow_yml, "@INSTALL@\n", step);
-    text = fill(memory, text, "@PACKAGES@", list_packages(memory));
+    // A build from source installs the other libraries itself.
+    text = fill(memory, text, "@PACKAGES@", url ? drawing_packages(memory) : own_packages(memory));
     return fill(memory, text, "@IMAGE@", container);
 }

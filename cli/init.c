@@ -12,7 +12,7 @@ static const struct {
 } notes[] = {
     {".gitignore", NULL, "out/"},
     {".luarc.json", "for lua-language-server", ".rubble/rubble.lua"},
-    {PROJECT_BINARY, "this binary, for CI; commit it, or see --source", NULL},
+    {PROJECT_BINARY, "this binary, stripped, for CI; commit it, or see --source", NULL},
 };
 
 static const char *note_on(pool *memory, const char *folder, const char *file, bool was_kept) {
@@ -48,9 +48,9 @@ static exit_status init(const invocation *call) {
     if (!ok) return command_fail(&error);
 
     if (files.lacks_workflow)
-        terminal_print(
-            stdout, STYLE_NOTICE,
-            "There is no workflow yet: on a system other than Debian or Ubuntu, it needs --source URL.\n");
+        terminal_print(stdout, STYLE_NOTICE,
+                       "There is no workflow yet: unless Rubble was built from the packages of Debian or "
+                       "Ubuntu, it needs --source URL.\n");
     puts("\nNext:");
     if (!path_is_same(def.folder, "."))
         terminal_print(stdout, STYLE_STRONG, "  cd %s%s\n", *def.folder == '-' ? "./" : "",

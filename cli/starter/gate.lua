@@ -17,4 +17,8 @@ blast { time = 1.2, position = {-1.5, 0.8, 0.4}, radius = param("radius", 1.5) }
 screenshot { time = 0.7, name = "blast", size = {640, 360} }
 screenshot { time = 3, name = "after", size = {640, 360} }
 
+-- `rubble test` checks counted work, which is the same on every machine. `rubble bench` checks the time too.
+budget { preset = "high", work = 100000 }
+budget { preset = "high", max_ms = 16.67 }
+
 finish(function() expect(lintel:position().y < 2, "the lintel came down") end)

@@ -40,17 +40,28 @@ verdict:
     reports:
       junit: out/report/junit.xml
 
-baseline-review:
+# It fails on a scene that is over its budget, or that a merge request makes slower.
+compare:
   stage: report
   needs: []
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    - base=$CI_MERGE_REQUEST_DIFF_BASE_SHA
-    - git fetch --depth 1 origin "$base"
-    - mkdir -p "out/base/$SCENES"
-    - if git cat-file -e "$base:$SCENES"; then git archive "$base" "$SCENES" | tar -x -C out/base; fi
-    - rubble review "out/base/$SCENES" "$SCENES" --out out/review || test $? = 1
+    - |
+      if [ -n "$CI_MERGE_REQUEST_DIFF_BASE_SHA" ]; then
+        git fetch --depth 1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+        git worktree add --force --detach out/base "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+        git -C out/base submodule update --init
+        # A merge request that updates its baselines passes its tests, so someone has to look at this page.
+        if [ -d "out/base/$SCENES" ]; then base=out/base/$SCENES; else base=$(mktemp -d); fi
+        rubble review "$base" "$SCENES" --out out/review || test $? = 1
+      fi
+    - |
+      set --
+      if [ -d "out/base/$SCENES" ]; then
+        make -C "out/base/$RUBBLE_SOURCE"
+        set -- --against "out/base/$RUBBLE_SOURCE/build/rubble" --against-scenes "out/base/$SCENES"
+      fi
+      rubble bench "$SCENES" "$@" --no-render --out out/bench
   artifacts:
-    expose_as: Changed baselines
-    paths: [out/review/]
+    when: always
+    expose_as: Changed baselines and times
+    paths: [out/review/, out/bench/]

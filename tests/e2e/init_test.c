@@ -13,6 +13,28 @@ static void a_new_project_passes_and_notices_a_change(void **state) {
                     "the lintel came down");
 }
 
+static void the_binary_for_ci_is_stripped_and_can_be_renewed(void **state) {
+    (void)state;
+    write_text("scenes/baselines/gate/kept", "");
+    write_text(WORKFLOW, "run: install -D .rubble/rubble somewhere");
+    assert_contains(shell_expect(0, "rubble init").out, "wrote .rubble/rubble  (");
+    assert_contains(shell_expect(0, "nm \"$(command -v rubble)\" | grep ' main$'").out, "main");
+    assert_string_equal(shell("nm .rubble/rubble").out, "");
+    shell_expect(0, "test $(wc -c <.rubble/rubble) -lt $(wc -c <\"$(command -v rubble)\")");
+    shell_expect(0, ".rubble/rubble run scenes/gate.lua --no-render");
+}
+
+static void the_starter_scene_has_budgets_that_can_fail(void **state) {
+    (void)state;
+    write_text("scenes/baselines/gate/kept", "");
+    shell_expect(0, "rubble init --source ../rubble");
+    assert_contains(read_text("scenes/gate.lua"), "max_ms =");
+    const char *bench = "rubble bench scenes --preset high --runs 1 --no-render";
+    shell_expect(0, "sed -i '/max_ms/d' scenes/gate.lua && %s", bench);
+    assert_contains(shell_expect(1, "sed -i 's/block = 0.4/block = 0.15/' scenes/gate.lua && %s", bench).out,
+                    "budget");
+}
+
 static void nothing_is_overwritten(void **state) {
     (void)state;
     static const char *const files[] = {"scenes/gate.lua", "scenes/baselines/gate/high/outcome.json",
@@ -61,6 +83,8 @@ static void bad_input_writes_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_new_project_passes_and_notices_a_change),
+        scratch_test(the_binary_for_ci_is_stripped_and_can_be_renewed),
+        scratch_test(the_starter_scene_has_budgets_that_can_fail),
         scratch_test(nothing_is_overwritten),
         scratch_test(a_scene_that_fails_gets_no_baselines),
         scratch_test(the_source_stays_text_in_the_workflow),
