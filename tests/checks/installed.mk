@@ -2,12 +2,13 @@
 # make test-examples         those of every page; FULL=1 takes no short cuts
 # make test-installed        those, and Rubble as it is installed and packed
 # make test-installed-full   the package from scratch, with lintian, actionlint and lua-language-server
+# make test-distros          the README's commands in a clean Debian 13, and the scenes under the newest Mesa and Assimp
 
 STAGE := $(abspath $(BUILD))/stage
 EXAMPLES := $(addprefix examples/,README.md $(wildcard docs/*.md))
 STAGE_CHECKS := check-library check-shells check-examples-refuse check-editor
 
-.PHONY: stage test-examples test-installed test-installed-full check-package $(STAGE_CHECKS) $(EXAMPLES)
+.PHONY: stage test-examples test-installed test-installed-full test-distros check-actions check-package $(STAGE_CHECKS) $(EXAMPLES)
 
 # With a DESTDIR, so that the system's cache of libraries is left alone.
 stage: installable
@@ -21,13 +22,22 @@ test-examples: $(EXAMPLES)
 $(STAGE_CHECKS): check-%: stage
 	@tests/checks/$* '$(STAGE)'
 
+check-actions:
+	@tests/checks/actions
+
 check-package: installable
 	@tests/checks/package $(BUILD)
 
 test-installed:
 	@.ci/install build render checks package installed
-	@$(MAKE) check-package check-library check-shells check-examples-refuse test-examples
+	@$(MAKE) check-actions check-package check-library check-shells check-examples-refuse test-examples
 
 test-installed-full:
 	@.ci/install build render package lintian
 	@$(MAKE) check-package check-editor FULL=1
+
+DISTROS_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rubble
+
+test-distros:
+	@.ci/install distros
+	@$(if $(filter 0,$(shell id -u)),,sudo env "PATH=$$PATH:/usr/sbin") tests/checks/distros '$(DISTROS_CACHE)'
