@@ -79,16 +79,25 @@ static rbl_part_id current_id(lua_State *L, part_reference part) {
 
 rbl_part_id to_part(lua_State *L, int index) { return current_id(L, to_reference(L, index)); }
 
+/// Pushes a copy of what is known of a part, which needs nothing of the world's. Its tags follow it.
+static void push_last_values(lua_State *L, rbl_part_info part) {
+    rbl_part_info *copy = push_scratch(L, 1, sizeof part + part.tag_count * sizeof *part.tags);
+    const char **tags = (const char **)(copy + 1);
+    for (uint32_t i = 0; i < part.tag_count; i++) tags[i] = keep_text(L, part.tags[i]);
+    *copy = part;
+    copy->name = keep_text(L, part.name);
+    copy->path = keep_text(L, part.path);
+    copy->tags = tags;
+    copy->shape = NULL;
+}
+
 void parts_remember_expiring(lua_State *L) {
     const rbl_world *world = script_of(L)->world;
     rbl_part_list expiring = rbl_world_expiring_parts(world);
     int last_values = store_push(L, STORE_LAST_VALUES);
     for (uint32_t i = 0; i < expiring.count; i++) {
-        rbl_part_info part = rbl_world_part(world, expiring.items[i]);
-        part.path = keep_text(L, part.path);
-        part.shape = NULL;
         part_push(L, expiring.items[i]);
-        *(rbl_part_info *)push_scratch(L, 1, sizeof part) = part;
+        push_last_values(L, rbl_world_part(world, expiring.items[i]));
         lua_rawset(L, last_values);
     }
     lua_pop(L, 1);

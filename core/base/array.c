@@ -11,6 +11,14 @@ void *rbl_array_grow(rbl_heap *heap, void *items, uint32_t *capacity, size_t wan
     return items;
 }
 
+void rbl_array_erase(void *items, uint32_t *count, uint32_t first, uint32_t how_many, size_t item_size) {
+    rbl_assert(first <= *count && how_many <= *count - first);
+    if (!how_many) return;
+    char *gap = (char *)items + first * item_size;
+    *count -= how_many;
+    memmove(gap, gap + how_many * item_size, (*count - first) * item_size);
+}
+
 void rbl_collect(void *collector, uint32_t item) {
     const rbl_collector *to = collector;
     rbl_push(to->heap, to->indices, item);

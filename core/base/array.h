@@ -39,6 +39,11 @@ __attribute__((returns_nonnull)) void *rbl_array_grow(rbl_heap *heap, void *item
     (rbl_reserve(heap, array, (size_t)(array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__), \
      (void)(array)->count++)
 
+/// Takes out `how_many` items from index `first` on, and keeps the order of the rest.
+#define rbl_erase(array, first, how_many) \
+    rbl_array_erase((array)->items, &(array)->count, first, how_many, sizeof *(array)->items)
+void rbl_array_erase(void *items, uint32_t *count, uint32_t first, uint32_t how_many, size_t item_size);
+
 /// Below 0 if `a` comes before `b`.
 typedef int rbl_comparison(const void *a, const void *b);
 

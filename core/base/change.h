@@ -8,6 +8,7 @@ typedef enum {
     RBL_CHANGE_CREATED,  ///< A part has been given its index, which an earlier part may have had.
     RBL_CHANGE_APPEARED, ///< It has come into the world, or has been put in a new place there.
     RBL_CHANGE_VANISHED, ///< It has left the world, or is about to be put elsewhere.
+    RBL_CHANGE_VACATED,  ///< It is gone for good, and all that is kept of it must be freed.
     RBL_CHANGE_BONDS,    ///< It has gained or lost a bond.
     RBL_CHANGE_SUPPORT,  ///< It is no longer attached.
     RBL_CHANGE_ATTACHED,

@@ -31,6 +31,27 @@ rbl_name *rbl_names_add(rbl_names *names, rbl_heap *heap, const char *text) {
     return &names->names.items[*slot - 1];
 }
 
+/// The names that follow an emptied slot may have been pushed past it, so they are placed again.
+static void empty_slot(rbl_names *names, uint32_t *slot) {
+    *slot = 0;
+    for (uint32_t i = (uint32_t)(slot - names->slots), moved;
+         (moved = names->slots[i = (i + 1) & (names->slot_count - 1)]);) {
+        names->slots[i] = 0;
+        *slot_of(names, names->names.items[moved - 1].text) = moved;
+    }
+}
+
+void rbl_names_release(rbl_names *names, rbl_heap *heap, rbl_name *name) {
+    rbl_assert(name->uses);
+    if (--name->uses) return;
+    const rbl_name *last = &names->names.items[names->names.count - 1];
+    empty_slot(names, slot_of(names, name->text));
+    if (name != last) *slot_of(names, last->text) = (uint32_t)(name - names->names.items) + 1;
+    rbl_free(heap, name->text);
+    *name = *last;
+    names->names.count--;
+}
+
 const rbl_name *rbl_names_find(const rbl_names *names, const char *what, const char *text, rbl_error *error) {
     uint32_t slot = names->slot_count ? *slot_of(names, text) : 0;
     if (slot) return &names->names.items[slot - 1];

@@ -19,14 +19,20 @@ size_t rbl_polytope_bytes(const rbl_polytope *shape) {
     return (bytes + 7) / 8 * 8;
 }
 
+rbl_polytope *rbl_polytope_lay_out(void *memory, const rbl_polytope *like) {
+    rbl_polytope *shape = memory;
+    *shape = *like;
+    shape->vertices = (rbl_vec3 *)(shape + 1);
+    shape->faces = (const rbl_face *)(shape->vertices + shape->vertex_count);
+    shape->corners = (const uint16_t *)(shape->faces + shape->face_count);
+    return shape;
+}
+
 rbl_polytope *rbl_polytope_copy_into(void *memory, const rbl_polytope *shape) {
-    rbl_polytope *copy = memory;
-    rbl_vec3 *vertices = (rbl_vec3 *)(copy + 1);
-    rbl_face *faces = (rbl_face *)(vertices + shape->vertex_count);
-    *copy = *shape;
-    copy->vertices = memcpy(vertices, shape->vertices, shape->vertex_count * sizeof *vertices);
-    copy->faces = memcpy(faces, shape->faces, shape->face_count * sizeof *faces);
-    copy->corners = memcpy(faces + shape->face_count, shape->corners, shape->corner_count * sizeof(uint16_t));
+    rbl_polytope *copy = rbl_polytope_lay_out(memory, shape);
+    memcpy((void *)copy->vertices, shape->vertices, shape->vertex_count * sizeof *shape->vertices);
+    memcpy((void *)copy->faces, shape->faces, shape->face_count * sizeof *shape->faces);
+    memcpy((void *)copy->corners, shape->corners, shape->corner_count * sizeof *shape->corners);
     return copy;
 }
 

@@ -22,5 +22,8 @@ rbl_polytope *rbl_polytope_copy(rbl_heap *heap, const rbl_polytope *shape);
 size_t rbl_polytope_bytes(const rbl_polytope *shape);
 rbl_polytope *rbl_polytope_copy_into(void *memory, const rbl_polytope *shape);
 
+/// Makes one in that much memory with the counts of `like`, and leaves its arrays to be filled in.
+rbl_polytope *rbl_polytope_lay_out(void *memory, const rbl_polytope *like);
+
 /// Takes every point p of a copy to `matrix p + offset`. The matrix must have a positive determinant.
 void rbl_polytope_transform(rbl_polytope *copy, rbl_mat3 matrix, rbl_vec3 offset);

@@ -6,13 +6,21 @@
 
 enum { MOST_TRIANGLES = 50000000 };
 
+static size_t vertex_bytes(const rbl_skin *skin) { return skin->vertex_count * sizeof *skin->vertices; }
+static size_t corner_bytes(const rbl_skin *skin) { return 3 * sizeof *skin->corners * skin->triangle_count; }
+
+rbl_skin *rbl_skin_allocate(rbl_heap *heap, const rbl_skin *like) {
+    rbl_skin *skin = rbl_resize(heap, NULL, sizeof *skin + vertex_bytes(like) + corner_bytes(like));
+    *skin = *like;
+    skin->vertices = (rbl_skin_vertex *)(skin + 1);
+    skin->corners = (const uint32_t *)(skin->vertices + skin->vertex_count);
+    return skin;
+}
+
 rbl_skin *rbl_skin_copy(rbl_heap *heap, const rbl_skin *skin) {
-    size_t vertex_bytes = skin->vertex_count * sizeof *skin->vertices,
-           corner_bytes = 3 * sizeof *skin->corners * skin->triangle_count;
-    rbl_skin *copy = rbl_resize(heap, NULL, sizeof *copy + vertex_bytes + corner_bytes);
-    *copy = *skin;
-    copy->vertices = memcpy(copy + 1, skin->vertices, vertex_bytes);
-    copy->corners = memcpy((char *)(copy + 1) + vertex_bytes, skin->corners, corner_bytes);
+    rbl_skin *copy = rbl_skin_allocate(heap, skin);
+    memcpy((void *)copy->vertices, skin->vertices, vertex_bytes(skin));
+    memcpy((void *)copy->corners, skin->corners, corner_bytes(skin));
     return copy;
 }
 

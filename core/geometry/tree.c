@@ -17,7 +17,7 @@ struct rbl_tree_node {
         uint32_t item;
     };
     uint32_t parent; ///< For a free node, the next free one.
-    int32_t height;  ///< 0 for a leaf.
+    int32_t height;  ///< 0 for a leaf, and -1 for a free node.
 };
 
 static float half_area(rbl_bounds bounds) {
@@ -33,13 +33,13 @@ static uint32_t take_node(rbl_tree *tree, rbl_heap *heap) {
         tree->free = tree->nodes.items[node].parent;
         return node;
     }
-    node = tree->nodes.count ? tree->nodes.count : 1;
-    rbl_set_count(heap, &tree->nodes, node + 1);
-    return node;
+    if (!tree->nodes.count) rbl_push(heap, &tree->nodes, (rbl_tree_node){0});
+    rbl_push(heap, &tree->nodes, (rbl_tree_node){0});
+    return tree->nodes.count - 1;
 }
 
 static void release_node(rbl_tree *tree, uint32_t node) {
-    tree->nodes.items[node].parent = tree->free;
+    tree->nodes.items[node] = (rbl_tree_node){.parent = tree->free, .height = -1};
     tree->free = node;
 }
 
@@ -228,4 +228,52 @@ float rbl_tree_cast(const rbl_tree *tree, rbl_vec3 from, rbl_vec3 direction, flo
         if (meets[nearer]) stack[count++] = met[nearer];
     }
     return reach;
+}
+
+void rbl_transfer_tree(rbl_archive *archive, rbl_tree *tree) {
+    rbl_transfer(archive, tree->root, tree->free);
+    rbl_transfer_plain(archive, &tree->nodes);
+}
+
+bool rbl_tree_holds(const rbl_tree *tree, uint32_t leaf, uint32_t item) {
+    return leaf && leaf < tree->nodes.count && tree->nodes.items[leaf].height == 0 &&
+           tree->nodes.items[leaf].item == item;
+}
+
+static bool is_in_use(const rbl_tree *tree, uint32_t node) {
+    return node && node < tree->nodes.count && tree->nodes.items[node].height >= 0;
+}
+
+/// Each node is a child of its parent, and lower than it. So all lead up to the root, and none lies on a
+/// loop.
+static void validate_node(const rbl_tree *tree, uint32_t index, rbl_audit *audit) {
+    const rbl_tree_node *nodes = tree->nodes.items, *node = &nodes[index];
+    rbl_require(audit, node->height < MAX_HEIGHT &&
+                           (node->parent ? is_in_use(tree, node->parent) : index == tree->root));
+    const rbl_tree_node *parent = &nodes[node->parent];
+    rbl_require(audit, !node->parent || (parent->height > 0 &&
+                                         (parent->children[0] == index || parent->children[1] == index)));
+    if (!node->height) return;
+    rbl_require(audit, is_in_use(tree, node->children[0]) && is_in_use(tree, node->children[1]));
+    const rbl_tree_node *a = &nodes[node->children[0]], *b = &nodes[node->children[1]];
+    rbl_require(audit, a != b && a->parent == index && b->parent == index);
+    rbl_require(audit, node->height - 1 == (a->height > b->height ? a->height : b->height));
+    rbl_require(audit,
+                rbl_bounds_contain(node->bounds, a->bounds) && rbl_bounds_contain(node->bounds, b->bounds));
+}
+
+uint32_t rbl_tree_validate(const rbl_tree *tree, uint32_t item_limit, rbl_audit *audit) {
+    const rbl_tree_node *nodes = tree->nodes.items;
+    rbl_require(audit, !tree->root || (is_in_use(tree, tree->root) && !nodes[tree->root].parent));
+    uint32_t leaves = 0, unused = 0;
+    for (uint32_t i = 1; i < tree->nodes.count; i++) {
+        if (nodes[i].height >= 0) validate_node(tree, i, audit);
+        rbl_require(audit, nodes[i].height != 0 || nodes[i].item < item_limit);
+        leaves += nodes[i].height == 0;
+        unused += nodes[i].height < 0;
+    }
+    for (uint32_t node = tree->free; node; node = nodes[node].parent, unused--)
+        rbl_require(audit, unused && node < tree->nodes.count && nodes[node].height < 0);
+    rbl_require(audit, !unused);
+    return leaves;
 }

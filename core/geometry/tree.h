@@ -1,7 +1,7 @@
 /// A bounding-box tree that takes and drops leaves one at a time. All zeros is an empty tree.
 #pragma once
 
-#include "core/base/array.h"
+#include "core/base/archive.h"
 #include "rubble/vector.h"
 
 typedef struct rbl_tree_node rbl_tree_node;
@@ -28,3 +28,12 @@ void rbl_tree_overlap(const rbl_tree *tree, rbl_bounds bounds, rbl_item_visitor 
 /// Visits the items whose boxes a ray with a unit direction crosses within `reach`; returns the last reach.
 float rbl_tree_cast(const rbl_tree *tree, rbl_vec3 from, rbl_vec3 direction, float reach,
                     rbl_ray_visitor *visit, void *context);
+
+/// Transfers the tree as it is, with its leaves' numbers. A loaded one must be validated before it is used.
+void rbl_transfer_tree(rbl_archive *archive, rbl_tree *tree);
+
+/// Checks its links, heights and boxes, and that each item is below `item_limit`. Returns how many it holds.
+uint32_t rbl_tree_validate(const rbl_tree *tree, uint32_t item_limit, rbl_audit *audit);
+
+/// Whether `leaf`, which may be any number, is a leaf that holds this item.
+bool rbl_tree_holds(const rbl_tree *tree, uint32_t leaf, uint32_t item);

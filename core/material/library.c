@@ -57,9 +57,16 @@ static bool check_material(const rbl_material *m, rbl_error *error) {
            rbl_material_soil_check(&m->soil, error);
 }
 
-void rbl_library_init(rbl_library *library, rbl_heap *heap) {
-    *library = (rbl_library){0};
+void rbl_library_empty(rbl_library *library, rbl_heap *heap) {
+    while (library->materials.count) {
+        rbl_free(heap, library->materials.items[--library->materials.count]);
+        rbl_names_release(&library->names, heap, &library->names.names.items[library->materials.count]);
+    }
+}
+
+void rbl_library_add_builtins(rbl_library *library, rbl_heap *heap) {
     for (const rbl_material *material = rbl_builtin_materials; material->name; material++) {
+        if (rbl_library_find(library, material->name, NULL).index) continue;
         rbl_material whole = *material;
         whole.blows = rbl_builtin_blows(material->name);
         whole.heat = rbl_builtin_heat(material->name);
@@ -83,6 +90,7 @@ rbl_material_id rbl_library_add(rbl_library *library, rbl_heap *heap, const rbl_
     copy->name = name->text;
     rbl_push(heap, &library->materials, copy);
     name->value = library->materials.count;
+    name->uses = 1;
     return (rbl_material_id){name->value};
 }
 

@@ -6,6 +6,7 @@
 #include "core/geometry/shapes.h"
 #include "core/geometry/skin.h"
 #include "core/material/soil.h"
+#include "core/matter/parts/slots.h"
 #include "core/world/blasts.h"
 #include "core/world/build.h"
 #include "core/world/layers.h"
@@ -43,9 +44,15 @@ bool rbl_world_check_part(const rbl_world *world, rbl_part_id id, rbl_error *err
            rbl_fail(error, RBL_BAD_INPUT, "part %u is not one of this world's", id.index);
 }
 
-bool rbl_world_check_object(const rbl_world *world, rbl_object_id id, rbl_error *error) {
-    return (id.index && id.index < world->structure.objects.count) ||
-           rbl_fail(error, RBL_BAD_INPUT, "object %u is not one of this world's", id.index);
+uint32_t rbl_world_check_object(const rbl_world *world, rbl_object_id id, rbl_error *error) {
+    uint32_t index = rbl_slots_find_object(&world->structure, id);
+    if (index) return index;
+    if (id.index && id.index <= world->structure.slots.objects_made)
+        return rbl_fail(error, RBL_BAD_INPUT,
+                        "object %u has been forgotten, since %d others were removed after it; only "
+                        "objects made before the first step are kept for good",
+                        id.index, RBL_REMOVED_OBJECTS_KEPT);
+    return rbl_fail(error, RBL_BAD_INPUT, "object %u is not one of this world's", id.index);
 }
 
 /// Objects have the same limit as parts, so that empty ones cannot grow without end.
@@ -84,8 +91,7 @@ static bool add_object(rbl_world *world, const void *def, void *result, rbl_erro
         !rbl_world_check_room(world, "objects", world->structure.objects.count, error))
         return false;
     uint32_t index = rbl_structure_add_object(&world->structure, object);
-    rbl_object_at(&world->structure, index)->soil_material = rbl_world_material(world, object->soil_material);
-    *(rbl_object_id *)result = (rbl_object_id){index};
+    *(rbl_object_id *)result = (rbl_object_id){rbl_object_at(&world->structure, index)->id};
     return true;
 }
 
@@ -135,8 +141,9 @@ static rbl_polytope *make_shape(rbl_heap *heap, const rbl_part_def *def, rbl_err
 }
 
 static bool check_placement(const rbl_world *world, const rbl_part_def *def, rbl_error *error) {
-    if (!rbl_world_check_object(world, def->object, error) || !rbl_check_pose(def->pose, error)) return false;
-    const rbl_object *object = &world->structure.objects.items[def->object.index];
+    uint32_t index = rbl_world_check_object(world, def->object, error);
+    if (!index || !rbl_check_pose(def->pose, error)) return false;
+    const rbl_object *object = rbl_object_at(&world->structure, index);
     if (!rbl_object_is_building(&world->structure, object))
         return rbl_fail(
             error, RBL_BAD_INPUT,

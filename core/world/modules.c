@@ -24,8 +24,14 @@ void rbl_world_list_modules(rbl_world *world) {
     // Modules step, load and are validated in this order.
     const rbl_instance table[] = {
         // What the host gave
+        {&rbl_library_module, &world->library},
+        {&rbl_rules_module, world},
+        {&rbl_moulds_module, &world->structure.moulds},
 
         // Parts
+        {&rbl_clock_module, &world->context},
+        {&rbl_parts_module, &world->structure},
+        {&rbl_looks_module, &world->structure},
 
         // Tools and soil
         {&rbl_soil_module, &world->soil},

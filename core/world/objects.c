@@ -6,12 +6,14 @@
 #include "core/world/build.h"
 #include "core/world/wipe.h"
 
-/// The parts that a voxel grid leaves have an object too, but it was never built and has no frame to move.
-static bool check_target(const rbl_world *world, rbl_object_id target, rbl_error *error) {
-    const rbl_object *object = rbl_object_at(&world->structure, target.index);
-    return !object->first_part ||
-           rbl_part_at(&world->structure, object->first_part)->origin != RBL_ORIGIN_PIECE ||
-           rbl_fail(error, RBL_BAD_INPUT, "'%s' is a voxel grid, not an object of parts", object->name);
+/// Returns the index of an object, or 0 with an error. The parts that a voxel grid leaves have an object too,
+/// but it was never built and has no frame to move.
+static uint32_t find_target(const rbl_world *world, rbl_object_id target, rbl_error *error) {
+    uint32_t index = rbl_world_check_object(world, target, error);
+    const rbl_object *object = rbl_object_at(&world->structure, index);
+    if (!object->first_part || rbl_part_at(&world->structure, object->first_part)->origin != RBL_ORIGIN_PIECE)
+        return index;
+    return rbl_fail(error, RBL_BAD_INPUT, "'%s' is a voxel grid, not an object of parts", object->name);
 }
 
 rbl_release_def rbl_release_def_default(void) { return (rbl_release_def){0}; }
@@ -22,8 +24,9 @@ bool rbl_release_def_check(const rbl_release_def *def, rbl_error *error) {
 
 static bool release(rbl_world *world, const rbl_release_def *given, void *result, rbl_error *error) {
     (void)result;
-    if (!check_target(world, given->target, error)) return false;
-    rbl_object_release(&world->structure, given->target.index, (rbl_motion){given->velocity, given->spin});
+    uint32_t object = find_target(world, given->target, error);
+    if (!object) return false;
+    rbl_object_release(&world->structure, object, (rbl_motion){given->velocity, given->spin});
     return true;
 }
 
@@ -66,9 +69,9 @@ static bool check_destination(const rbl_structure *structure, uint32_t object, r
 
 static bool move(rbl_world *world, const rbl_move_def *given, void *result, rbl_error *error) {
     (void)result;
-    if (!check_target(world, given->target, error)) return false;
+    uint32_t object = find_target(world, given->target, error);
+    if (!object) return false;
     rbl_structure *structure = &world->structure;
-    uint32_t object = given->target.index;
     rbl_pose from = rbl_object_frame(structure, object);
     rbl_pose to = rbl_object_stands(structure, object) ? rbl_object_at(structure, object)->seat : from;
     if (given->has_position) to.position = given->pose.position;
@@ -98,14 +101,19 @@ bool rbl_world_move(rbl_world *world, const rbl_move_def *def, rbl_error *error)
     return rbl_world_act(world, &(rbl_action){RBL_ACTION_MOVE, .move = *def}, NULL, error);
 }
 
+static void clear_away(rbl_world *world, uint32_t object) {
+    rbl_object_remove(&world->structure, object);
+    rbl_stress_reset_object(world->stress, object);
+    rbl_each_part (&world->structure, object, i) rbl_world_wipe_part(world, i);
+    rbl_world_wipe_object(world, object);
+}
+
 static bool take_away(rbl_world *world, const rbl_object_id *target, void *result, rbl_error *error) {
     (void)result;
-    if (!check_target(world, *target, error)) return false;
-    rbl_structure *structure = &world->structure;
-    rbl_object_remove(structure, target->index);
-    rbl_stress_reset_object(world->stress, target->index);
-    rbl_each_part (structure, target->index, i) rbl_world_wipe_part(world, i);
-    rbl_world_wipe_object(world, target->index);
+    uint32_t object = find_target(world, *target, error);
+    if (!object) return false;
+    clear_away(world, object);
+    rbl_slots_set_removed(&world->structure, object, true);
     return true;
 }
 
@@ -121,9 +129,13 @@ bool rbl_world_remove(rbl_world *world, rbl_object_id target, rbl_error *error) 
 }
 
 static bool restore(rbl_world *world, const rbl_object_id *target, void *result, rbl_error *error) {
-    if (!take_away(world, target, result, error)) return false;
-    rbl_object_rebuild(&world->structure, target->index);
-    rbl_stress_reset_object(world->stress, target->index);
+    (void)result;
+    uint32_t object = find_target(world, *target, error);
+    if (!object) return false;
+    clear_away(world, object);
+    rbl_slots_set_removed(&world->structure, object, false);
+    rbl_object_rebuild(&world->structure, object);
+    rbl_stress_reset_object(world->stress, object);
     return true;
 }
 
@@ -154,17 +166,18 @@ rbl_part_list rbl_world_expiring_parts(const rbl_world *world) {
 
 rbl_object_id rbl_world_find_object(const rbl_world *world, const char *name, rbl_error *error) {
     const rbl_name *found = rbl_names_find(&world->structure.object_names, "object name", name, error);
-    if (found && found->value != RBL_NONE) return (rbl_object_id){found->value};
+    if (found && found->uses == 1) return (rbl_object_id){rbl_object_at(&world->structure, found->value)->id};
     if (found) rbl_fail(error, RBL_BAD_INPUT, "several objects are named '%s'; give a handle", name);
     return (rbl_object_id){0};
 }
 
 rbl_object_info rbl_world_object(const rbl_world *world, rbl_object_id id) {
-    if (!rbl_world_check_object(world, id, NULL)) return (rbl_object_info){0};
-    return (rbl_object_info){.pose = rbl_object_frame(&world->structure, id.index),
-                             .parts_added = rbl_object_at(&world->structure, id.index)->parts_added};
+    uint32_t object = rbl_world_check_object(world, id, NULL);
+    if (!object) return (rbl_object_info){0};
+    return (rbl_object_info){.pose = rbl_object_frame(&world->structure, object),
+                             .parts_added = rbl_object_at(&world->structure, object)->parts_added};
 }
 
 rbl_settlement rbl_world_settlement(const rbl_world *world, rbl_object_id id) {
-    return rbl_soil_settlement(&world->soil, id.index);
+    return rbl_soil_settlement(&world->soil, rbl_world_check_object(world, id, NULL));
 }

@@ -25,12 +25,12 @@ rbl_part_info rbl_world_part(const rbl_world *world, rbl_part_id id) {
         .path = part->path,
         .tags = traits->tags,
         .tag_count = traits->tag_count,
-        .object = {traits->object},
+        .object = {rbl_object_of(&world->structure, part)->id},
         .original = {traits->original},
         .material = traits->material_id,
         .kind = traits->kind,
         .state = part->state,
-        .discarded = part->origin == RBL_ORIGIN_DISCARDED,
+        .discarded = part->origin >= RBL_ORIGIN_DISCARDED,
         .grounded = traits->grounded,
         .structural = traits->structural,
         .unbreakable = traits->unbreakable,
@@ -50,7 +50,9 @@ rbl_part_info rbl_world_part(const rbl_world *world, rbl_part_id id) {
 }
 
 const char *rbl_world_object_name(const rbl_world *world, rbl_object_id id) {
-    return rbl_world_check_object(world, id, NULL) ? world->structure.objects.items[id.index].name : NULL;
+    uint32_t index = rbl_world_check_object(world, id, NULL);
+    if (index) return rbl_object_at(&world->structure, index)->name;
+    return id.index && id.index <= world->structure.slots.objects_made ? "" : NULL;
 }
 
 /// Replaces a filter's name by the set's own copy, which compares by address.
@@ -61,8 +63,8 @@ static bool resolve(const rbl_names *names, const char *what, const char **text,
 }
 
 static bool matches(const rbl_structure *structure, const rbl_part_filter *filter, const rbl_part *part) {
-    if (!(filter->states & RBL_STATE_BIT(part->state)) || part->origin == RBL_ORIGIN_DISCARDED) return false;
-    if (filter->object.index && filter->object.index != part->traits.object) return false;
+    if (!(filter->states & RBL_STATE_BIT(part->state)) || part->origin >= RBL_ORIGIN_DISCARDED) return false;
+    if (filter->object.index && filter->object.index != rbl_object_of(structure, part)->id) return false;
     if (filter->object_name && filter->object_name != rbl_object_of(structure, part)->name) return false;
     if (filter->tag && !rbl_part_has_tag(part, filter->tag)) return false;
     if (!filter->within) return true;
@@ -83,7 +85,8 @@ static void list_candidates(rbl_world *world, const rbl_part_filter *filter, rbl
     } else if (filter->within && !(filter->states & ~RBL_STATES_PRESENT)) {
         rbl_parts_near(structure, *filter->within, candidates);
     } else if (filter->object.index) {
-        rbl_each_part (structure, filter->object.index, i) rbl_collect(&collector, i);
+        rbl_each_part (structure, rbl_slots_find_object(structure, filter->object), i)
+            rbl_collect(&collector, i);
     } else {
         for (uint32_t i = 1; i < structure->parts.count; i++) rbl_collect(&collector, i);
     }

@@ -1,27 +1,13 @@
 /// The calls of rubble/sprite.h: their checks and defaults.
 #include "core/base/check.h"
-#include "core/base/hash.h"
-#include "core/geometry/measure.h"
-#include "core/geometry/skin.h"
 #include "core/matter/parts/build.h"
-#include "core/matter/sprites/faces.h"
 #include "core/world/build.h"
 #include "core/world/world.h"
-
-enum { TEXEL_NS = 20, PRISM_NS = 800 };
 
 /// Times its depth.
 static const float FARTHEST_ANCHOR = 4;
 
 static const rbl_color NO_TINT = 0xffffff;
-
-/// What sprites that are alike share.
-typedef struct rbl_sprite_mould {
-    uint64_t key;
-    const rbl_sprite *sprite;
-    const rbl_polytope *hull;
-    const rbl_skin *skin;
-} mould;
 
 rbl_sprite_def rbl_sprite_def_default(void) {
     return (rbl_sprite_def){
@@ -77,55 +63,18 @@ static rbl_vec3 find_anchor(const rbl_sprite_def *def, const rbl_sprite *sprite,
     return rbl_vec(rbl_bounds_center(bounds).x, bounds.min.y, rbl_bounds_center(bounds).z);
 }
 
-/// The solver weighs a part by its shape, so the hull is made of something lighter, and weighs as the prisms.
-static const rbl_material *thin_out(rbl_heap *heap, const rbl_material *material, float fill) {
-    rbl_material *thinned = rbl_alloc(heap, sizeof *thinned);
-    *thinned = *material;
-    thinned->density *= fill;
-    return thinned;
-}
-
-/// Of all that a mould is made from.
-static uint64_t hash_def(const rbl_sprite_def *def, rbl_vanish vanish) {
-    uint64_t hash = rbl_hash(rbl_hash(rbl_hash(0, def->view), def->texel), def->depth);
-    hash = rbl_hash(rbl_hash(rbl_hash(hash, def->width), def->part.color), vanish);
-    for (uint32_t i = 0; i < def->width * def->height; i++) {
-        const rbl_texel *texel = &def->texels[i];
-        const uint32_t fields[] = {texel->albedo, texel->emission, texel->front, texel->back, texel->masked};
-        hash = texel->covered ? rbl_hash(rbl_hash(hash, fields), texel->normal) : rbl_hash(hash, i);
-    }
-    return hash;
-}
-
-static mould find_mould(rbl_world *world, const rbl_sprite_def *def, rbl_vanish vanish) {
-    mould made = {.key = hash_def(def, vanish)};
-    rbl_meter_charge(&world->context.meter, (uint64_t)def->width * def->height * TEXEL_NS);
-    for (uint32_t i = 0; i < world->sprite_moulds.count; i++)
-        if (world->sprite_moulds.items[i].key == made.key) return world->sprite_moulds.items[i];
-
-    rbl_heap *heap = &world->context.heap;
-    made.sprite = rbl_sprite_create(heap, def, vanish);
-    made.hull = rbl_sprite_hull(heap, world->structure.clipper, made.sprite, rbl_sprite_facing(def->view));
-    rbl_faces faces = {.heap = heap, .sprite = made.sprite};
-    rbl_skin skin = rbl_faces_of_sprite(&faces);
-    made.skin = rbl_skin_copy(heap, &skin);
-    rbl_faces_free(&faces);
-    rbl_push(heap, &world->sprite_moulds, made);
-    rbl_meter_charge(&world->context.meter, (uint64_t)made.sprite->prisms.count * PRISM_NS);
-    return made;
-}
-
 static uint32_t build(rbl_world *world, rbl_sprite_def def, const rbl_material *material) {
-    mould made = find_mould(world, &def, rbl_material_vanish(material));
+    rbl_structure *structure = &world->structure;
+    rbl_mould made = rbl_moulds_find(&structure->moulds, &world->context, structure->clipper, &def,
+                                     rbl_material_vanish(material));
     rbl_quat facing = rbl_sprite_facing(def.view);
     rbl_pose from_anchor = {rbl_negate(find_anchor(&def, made.sprite, made.hull, facing)), facing};
     def.part.pose.rotation = rbl_quat_normalize(def.part.pose.rotation);
     def.part.pose = rbl_pose_mul(def.part.pose, from_anchor);
 
-    material =
-        thin_out(&world->context.heap, material, made.sprite->volume / rbl_polytope_mass(made.hull).volume);
-    uint32_t part = rbl_structure_add_part(&world->structure, &def.part, material, made.hull);
-    rbl_traits *traits = &rbl_part_at(&world->structure, part)->traits;
+    material = rbl_mould_material(&world->context.heap, &made, material);
+    uint32_t part = rbl_structure_add_part(structure, &def.part, material, made.hull);
+    rbl_traits *traits = &rbl_part_at(structure, part)->traits;
     traits->sprite = made.sprite;
     traits->skin = made.skin;
     return part;

@@ -1,11 +1,8 @@
 /// A world's life and configuration.
 #include "core/world/world.h"
 
-#include <string.h>
-
 #include "core/base/check.h"
 #include "core/base/cpu.h"
-#include "core/material/soil.h"
 #include "core/world/blasts.h"
 
 enum { DEFAULT_MAX_PARTS = 2000000, MOST_PARTS = 100000000 };
@@ -66,24 +63,10 @@ static rbl_physics_def debris_def(const rbl_world *world) {
     return def;
 }
 
-static void configure_solvers(rbl_world *world) {
+void rbl_world_configure_solvers(rbl_world *world) {
     rbl_physics_def bodies = bodies_def(world), debris = debris_def(world);
     rbl_physics_configure(world->physics, &bodies);
     rbl_physics_configure(world->debris.physics, &debris);
-}
-
-static void keep_rules(rbl_world *world, const rbl_rules *rules) {
-    rbl_heap *heap = &world->context.heap;
-    rbl_rules kept = *rules;
-    if (kept.heat_speed == 0) kept.heat_speed = 1;
-    rbl_ground_def *ground = &kept.ground;
-    if (!ground->material.index) ground->material = rbl_world_find_material(world, "soil", NULL);
-    if (ground->heights) {
-        size_t bytes = (size_t)ground->columns * ground->rows * sizeof *ground->heights;
-        ground->heights = memcpy(rbl_resize(heap, NULL, bytes), ground->heights, bytes);
-    }
-    rbl_free(heap, world->context.rules.ground.heights);
-    world->context.rules = kept;
 }
 
 static bool assemble(rbl_world *world, const void *def, void *result, rbl_error *error) {
@@ -91,15 +74,15 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     rbl_context *context = &world->context;
     const rbl_world_def *given = def;
     context->jobs = rbl_jobs_create(&context->heap, given->threads, given->scheduler);
-    rbl_library_init(&world->library, &context->heap);
+    rbl_library_add_builtins(&world->library, &context->heap);
     rbl_rules rules = rbl_rules_default();
-    keep_rules(world, &rules);
+    rbl_world_keep_rules(world, &rules);
     rbl_settings_preset(&world->settings, RBL_DEFAULT_PRESET, error);
     world->stage = (rbl_stage){context, &world->structure, &world->settings, rbl_world_voxel_floor, world};
 
     rbl_physics_def bodies = bodies_def(world), debris = debris_def(world);
     world->physics = rbl_physics_create(&context->heap, context->jobs, &bodies);
-    rbl_structure_init(&world->structure, context, world->physics);
+    rbl_structure_init(&world->structure, context, &world->library, world->physics);
     world->stress = rbl_stress_create(&world->structure);
     world->damage = (rbl_damage){.structure = &world->structure};
     world->jolter = (rbl_jolter){.structure = &world->structure};
@@ -155,57 +138,6 @@ void rbl_world_destroy(rbl_world *world) {
     rbl_heap_release(&world->context.heap);
     rbl_reallocate(world->context.heap.allocator, world, sizeof *world, 0);
 }
-
-rbl_rules rbl_rules_default(void) {
-    return (rbl_rules){.seed = 1,
-                       .rate = 60,
-                       .gravity = 9.81f,
-                       .ground = {.present = true, .cell = 1},
-                       .ambient = 20,
-                       .heat_speed = 1};
-}
-
-static bool check_ground(const rbl_world *world, const rbl_ground_def *ground, rbl_error *error) {
-    if (ground->material.index && !rbl_library_get(&world->library, ground->material, error)) return false;
-    if (ground->soft && ground->material.index &&
-        !rbl_check_can_be_soft(rbl_world_material(world, ground->material), error))
-        return false;
-    if (!ground->heights) return true;
-    if (!rbl_check_count("the number of columns of heights", ground->columns, 2, RBL_MAX_GROUND_SAMPLES,
-                         error) ||
-        !rbl_check_count("the number of rows of heights", ground->rows, 2, RBL_MAX_GROUND_SAMPLES, error) ||
-        !rbl_check_range("cell", ground->cell, 0.01f, 1000, " m", error))
-        return false;
-    for (uint32_t i = 0; i < ground->columns * ground->rows; i++) {
-        if (fabsf(ground->heights[i]) <= RBL_WORLD_REACH) continue;
-        return rbl_fail(error, RBL_BAD_INPUT, "heights must be within %g m of 0, got %g in row %u, column %u",
-                        RBL_WORLD_REACH, ground->heights[i], i / ground->columns + 1,
-                        i % ground->columns + 1);
-    }
-    return true;
-}
-
-static bool set_rules(rbl_world *world, const void *def, void *result, rbl_error *error) {
-    (void)result;
-    const rbl_rules *rules = def;
-    if (world->context.step)
-        return rbl_fail(error, RBL_BAD_INPUT, "the rules cannot change after the first step");
-    if (!rbl_check_range("rate", rules->rate, 10, 10000, " steps a second", error) ||
-        !rbl_check_range("gravity", rules->gravity, 0, 1000, " m/s2", error) ||
-        !rbl_check_range("ambient", rules->ambient, -100, 60, " C", error) ||
-        !rbl_check_range("heat_speed", rules->heat_speed, 0, 1000, "", error) ||
-        !check_ground(world, &rules->ground, error))
-        return false;
-    keep_rules(world, rules);
-    configure_solvers(world);
-    return true;
-}
-
-bool rbl_world_set_rules(rbl_world *world, const rbl_rules *rules, rbl_error *error) {
-    return rbl_world_protect(world, set_rules, rules, NULL, error);
-}
-
-const rbl_rules *rbl_world_rules(const rbl_world *world) { return &world->context.rules; }
 
 static bool set_settings(rbl_world *world, const void *def, void *result, rbl_error *error) {
     (void)result;

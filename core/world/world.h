@@ -30,7 +30,6 @@ struct rbl_world {
     bool is_spoilt;
     rbl_library library;
     rbl_sound_map sounds;
-    RBL_ARRAY(struct rbl_sprite_mould) sprite_moulds; ///< One for all the sprites that are alike.
 
     // The outcome
     rbl_physics *physics;
@@ -66,7 +65,16 @@ struct rbl_world {
 };
 
 /// The modules whose state is the world itself.
-extern const rbl_module rbl_triggers_module, rbl_lattices_module, rbl_effects_module;
+extern const rbl_module rbl_rules_module, rbl_triggers_module, rbl_lattices_module, rbl_effects_module;
+
+/// Its state is the context.
+extern const rbl_module rbl_clock_module;
+
+/// Makes valid rules the world's own.
+void rbl_world_keep_rules(rbl_world *world, const rbl_rules *rules);
+
+/// Brings both solvers up to date with the rules and the settings.
+void rbl_world_configure_solvers(rbl_world *world);
 
 /// The body of a public call that may allocate. It checks `def` before it changes anything.
 typedef bool rbl_operation(rbl_world *world, const void *def, void *result, rbl_error *error);
@@ -80,7 +88,9 @@ bool rbl_world_measure(rbl_world *world, rbl_phase phase, rbl_operation *operati
                        void *result, rbl_error *error);
 
 bool rbl_world_check_part(const rbl_world *world, rbl_part_id id, rbl_error *error);
-bool rbl_world_check_object(const rbl_world *world, rbl_object_id id, rbl_error *error);
+
+/// Returns the object's index in the structure, or 0 with an error.
+uint32_t rbl_world_check_object(const rbl_world *world, rbl_object_id id, rbl_error *error);
 
 /// Whether the limit on parts, which is also that on objects, allows `count` in all.
 bool rbl_world_check_room(const rbl_world *world, const char *what, double count, rbl_error *error);

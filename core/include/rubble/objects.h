@@ -33,7 +33,14 @@ bool rbl_world_move(rbl_world *world, const rbl_move_def *def, rbl_error *error)
 bool rbl_release_def_check(const rbl_release_def *def, rbl_error *error);
 bool rbl_move_def_check(const rbl_move_def *def, rbl_error *error);
 
+enum { RBL_REMOVED_OBJECTS_KEPT = 1024 };
+
 /// Takes away an object's parts, whose mass counts as lost, and its debris.
+///
+/// An object that was made before the first step can be restored at any time. One that was made later, such
+/// as a projectile, is forgotten at the first step after RBL_REMOVED_OBJECTS_KEPT more of those have been
+/// removed, so that memory levels off. Its id is then an error, and its parts are discarded as a restore's
+/// pieces are.
 bool rbl_world_remove(rbl_world *world, rbl_object_id target, rbl_error *error);
 
 /// Puts an object back as it was built, with the same ids and paths, and takes away its debris. What it had

@@ -52,7 +52,7 @@ uint32_t rbl_world_part_count(const rbl_world *world);
 /// All zeros for an id that is not a part's.
 rbl_part_info rbl_world_part(const rbl_world *world, rbl_part_id id);
 
-/// NULL for an id that is not an object's, so counting from 1 lists them.
+/// NULL for an id that is not an object's, so counting from 1 lists them. Empty for one that is forgotten.
 const char *rbl_world_object_name(const rbl_world *world, rbl_object_id id);
 
 #define RBL_STATE_BIT(state) (1u << (state))

@@ -20,7 +20,7 @@ extern "C" {
 typedef struct rbl_world rbl_world;
 
 /// Ids count from 1 in order of creation, and zero is null. A part that is gone keeps its id, and answers
-/// with its last values. Only the ids of the pieces that a restore discards are reused: see rubble/objects.h.
+/// with its last values. Only the ids of discarded parts are used again: see rubble/objects.h.
 typedef struct {
     uint32_t index;
 } rbl_part_id;

@@ -5,12 +5,15 @@
 #include "core/matter/parts/bodies.h"
 #include "core/matter/parts/bonds.h"
 #include "core/matter/parts/parts.h"
+#include "core/matter/parts/save.h"
 #include "core/matter/parts/support.h"
 
-void rbl_structure_init(rbl_structure *structure, rbl_context *context, rbl_physics *physics) {
+void rbl_structure_init(rbl_structure *structure, rbl_context *context, const rbl_library *library,
+                        rbl_physics *physics) {
     rbl_heap *heap = &context->heap;
     *structure = (rbl_structure){
         .context = context,
+        .library = library,
         .physics = physics,
         .clipper = rbl_clipper_create(heap),
         .support = rbl_support_create(heap),
@@ -22,12 +25,9 @@ void rbl_structure_init(rbl_structure *structure, rbl_context *context, rbl_phys
 }
 
 uint32_t rbl_structure_add_object(rbl_structure *structure, const rbl_object_def *def) {
-    rbl_heap *heap = &structure->context->heap;
-    rbl_name *name = rbl_names_add(&structure->object_names, heap, def->name);
-    name->value = name->value ? RBL_NONE : structure->objects.count;
     rbl_pose pose = {def->pose.position, rbl_quat_normalize(def->pose.rotation)};
     rbl_object object = {
-        .name = name->text,
+        .name = def->name,
         .pose = pose,
         .seat = pose,
         .built_pose = pose,
@@ -35,19 +35,10 @@ uint32_t rbl_structure_add_object(rbl_structure *structure, const rbl_object_def
         .step = structure->context->step,
         .stress = def->stress,
         .soil = def->soil,
+        .soil_material = rbl_library_get(structure->library, def->soil_material, NULL),
     };
     structure->has_stressed_object |= def->stress == RBL_STRESS_ON;
-    rbl_push(heap, &structure->objects, object);
-    return structure->objects.count - 1;
-}
-
-static const char *const *keep_tags(rbl_structure *structure, const rbl_part_def *def) {
-    if (!def->tag_count) return NULL;
-    rbl_heap *heap = &structure->context->heap;
-    const char **tags = rbl_alloc(heap, def->tag_count * sizeof *tags);
-    for (uint32_t i = 0; i < def->tag_count; i++)
-        tags[i] = rbl_names_add(&structure->tags, heap, def->tags[i])->text;
-    return tags;
+    return rbl_slots_place_object(structure, &object);
 }
 
 void rbl_structure_bond_part(rbl_structure *structure, uint32_t index) {
@@ -71,17 +62,15 @@ uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *de
                                 const rbl_material *material, const rbl_polytope *shape) {
     rbl_traits traits = {
         .name = def->name,
-        .tags = keep_tags(structure, def),
         .tag_count = def->tag_count,
         .material = material,
         .material_id = def->material,
         .skin = def->skin ? rbl_skin_copy(&structure->context->heap, def->skin) : NULL,
         .seed = def->seed,
-        .object = def->object.index,
+        .object = rbl_slots_find_object(structure, def->object),
         .color = def->color,
         .kind = def->kind,
         .joint = def->joint,
-        .joint_to = def->joint_to ? rbl_copy_text(&structure->context->heap, def->joint_to) : NULL,
         .in_object = {def->pose.position, rbl_quat_normalize(def->pose.rotation)},
         .health = def->health,
         .built_health = def->health,
@@ -90,6 +79,9 @@ uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *de
         .structural = def->structural,
         .unbreakable = def->unbreakable,
     };
+    rbl_slots_keep_labels(structure, &traits, def->tags, def->joint_to);
+    // Until a world has forgotten an object, the parts that are added to it have their ids in order.
+    rbl_parts_reserve(structure, rbl_slots_have_forgotten(&structure->slots));
     uint32_t index = rbl_part_create(structure, &traits, shape, 0);
     const rbl_part *part = rbl_part_at(structure, index);
     rbl_bounds bounds = rbl_tree_bounds(&structure->standing, part->leaf);
@@ -103,3 +95,14 @@ uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *de
     rbl_support_add(structure, index);
     return index;
 }
+
+const rbl_module rbl_parts_module = {
+    .name = "parts",
+    .transfer = rbl_structure_transfer,
+    .transfer_caches = rbl_structure_transfer_caches,
+    .rebuild_caches = rbl_structure_rebuild_caches,
+    .validate = rbl_structure_validate,
+};
+
+const rbl_module rbl_looks_module = {
+    .name = "looks", .tier = RBL_TIER_HOST, .transfer = rbl_structure_transfer_looks};

@@ -29,7 +29,7 @@ uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, con
                          uint32_t source) {
     rbl_mass mass = rbl_polytope_mass(shape);
     rbl_part part = {.traits = *traits, .shape = shape, .center = mass.center, .volume = mass.volume};
-    uint32_t index = rbl_slots_place(structure, &part);
+    uint32_t index = rbl_slots_place_part(structure, &part);
     if (!part.traits.original) rbl_part_at(structure, index)->traits.original = index;
     rbl_tell(structure->context, (rbl_change){RBL_CHANGE_CREATED, index, .source = source});
     admit(structure, index);

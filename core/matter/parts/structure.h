@@ -15,7 +15,8 @@
 #include "core/base/names.h"
 #include "core/dynamics/physics.h"
 #include "core/geometry/clip.h"
-#include "core/matter/sprites/sprite.h"
+#include "core/material/library.h"
+#include "core/matter/sprites/moulds.h"
 #include "rubble/build.h"
 #include "rubble/query.h"
 #include "rubble/skin.h"
@@ -28,7 +29,12 @@ typedef struct {
     uint8_t joint;
 } rbl_lost_bond;
 
+/// Only an object that was made after the first step is ever anything but in play.
+typedef enum { RBL_OBJECT_IN_PLAY, RBL_OBJECT_REMOVED, RBL_OBJECT_FORGOTTEN } rbl_object_fate;
+
 typedef struct {
+    uint32_t id; ///< That the host knows it by, which unlike its index is never used again. 0 while vacant.
+    rbl_object_fate fate;
     const char *name;
     rbl_pose pose;
     rbl_pose seat; ///< Where it was put. Its pose is that, and however far it has settled into the ground.
@@ -50,7 +56,8 @@ typedef enum {
     RBL_ORIGIN_PIECE,     ///< Cut from another part since that was built, or left by voxels.
     RBL_ORIGIN_BUILT,     ///< A restore brings it back.
     RBL_ORIGIN_PRECUT,    ///< Cut up while its object was being built, so its cells count as built instead.
-    RBL_ORIGIN_DISCARDED, ///< A piece that a restore has done away with.
+    RBL_ORIGIN_DISCARDED, ///< Done away with by a restore, or forgotten with its object.
+    RBL_ORIGIN_VACANT,    ///< No part has its index now.
 } rbl_origin;
 
 /// What the pieces of a part have from it.
@@ -126,13 +133,22 @@ typedef struct {
     RBL_ARRAY(rbl_part_range) vacant; ///< In order. Some may be empty.
     uint32_t filling, reserved;       ///< One of those runs, and how many new parts are still to go there.
     uint32_t stand_in;                ///< A part that is always gone, or 0 until a piece is discarded.
-    uint32_t made;
+    const rbl_polytope *blank_shape;  ///< That all vacant indices share.
+    uint32_t made, objects_made;      ///< In the world's life.
+
+    // Lists of objects
+    rbl_indices objects_by_id;                      ///< All but the forgotten.
+    rbl_indices removed_objects, forgotten_objects; ///< Oldest first.
+    uint32_t expiring_objects;                      ///< How many were forgotten before the last step.
+    rbl_indices vacant_objects;
 } rbl_slots;
 
 typedef struct rbl_support rbl_support;
 
 typedef struct {
     rbl_context *context;
+    const rbl_library *library;
+    rbl_moulds moulds;
     rbl_physics *physics;
     rbl_clipper *clipper;
     rbl_support *support;
@@ -147,7 +163,7 @@ typedef struct {
     rbl_indices fresh; ///< Holds every fresh part, and some that no longer are.
 
     rbl_names tags;
-    rbl_names object_names; ///< A name's value is the object that has it, or RBL_NONE if several do.
+    rbl_names object_names; ///< A name's value is the exclusive or of the objects that have it.
     rbl_names part_names;   ///< A name's value is the last part that has it.
     rbl_names path_stems;   ///< "object/name", and how many parts have had it.
 
@@ -159,7 +175,11 @@ typedef struct {
     RBL_ARRAY(rbl_piece_def) piece_defs;
 } rbl_structure;
 
-void rbl_structure_init(rbl_structure *structure, rbl_context *context, rbl_physics *physics);
+/// The second holds the parts' colours and skins, which are no part of the outcome.
+extern const rbl_module rbl_parts_module, rbl_looks_module;
+
+void rbl_structure_init(rbl_structure *structure, rbl_context *context, const rbl_library *library,
+                        rbl_physics *physics);
 
 static inline rbl_part *rbl_part_at(const rbl_structure *structure, uint32_t index) {
     return &structure->parts.items[index];

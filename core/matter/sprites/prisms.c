@@ -118,8 +118,7 @@ static void join_corners(rbl_sprite *sprite) {
     }
 }
 
-static void finish_prisms(rbl_heap *heap, rbl_sprite *sprite) {
-    double length = 0;
+static void finish_prisms(rbl_sprite *sprite) {
     for (uint32_t i = 0; i < sprite->prisms.count; i++) settle_back(sprite, &sprite->prisms.items[i]);
     join_corners(sprite);
     for (uint32_t i = 0; i < sprite->prisms.count; i++) {
@@ -130,6 +129,14 @@ static void finish_prisms(rbl_heap *heap, rbl_sprite *sprite) {
         prism->back_normal = normal_from_heights(sprite, prism, false);
         if (rbl_dot(prism->front_normal, prism->front_normal) == 0)
             prism->front_normal = normal_from_heights(sprite, prism, true);
+    }
+}
+
+void rbl_sprite_measure(rbl_heap *heap, rbl_sprite *sprite) {
+    double length = 0;
+    sprite->bounds = RBL_BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < sprite->prisms.count; i++) {
+        const rbl_prism *prism = &sprite->prisms.items[i];
         if (prism->vanish != RBL_VANISH_NONE) rbl_push(heap, &sprite->vanishing, i);
         sprite->bounds = rbl_bounds_union(sprite->bounds, rbl_prism_bounds(sprite, prism));
         length += prism->front - prism->back;
@@ -144,7 +151,6 @@ rbl_sprite *rbl_sprite_create(rbl_heap *heap, const rbl_sprite_def *def, rbl_van
         .rows = (int32_t)def->height,
         .texel = def->texel,
         .prism_of_texel = rbl_alloc(heap, (size_t)def->width * def->height * sizeof(uint32_t)),
-        .bounds = RBL_BOUNDS_EMPTY,
     };
     for (uint32_t row = 0; row < def->height; row++) {
         for (uint32_t column = 0; column < def->width; column++) {
@@ -158,6 +164,7 @@ rbl_sprite *rbl_sprite_create(rbl_heap *heap, const rbl_sprite_def *def, rbl_van
             rbl_push(heap, &sprite->prisms, prism);
         }
     }
-    finish_prisms(heap, sprite);
+    finish_prisms(sprite);
+    rbl_sprite_measure(heap, sprite);
     return sprite;
 }

@@ -34,6 +34,7 @@ typedef struct rbl_sprite {
     rbl_indices vanishing;    ///< The prisms that become particles.
     rbl_bounds bounds;
     float volume;
+    uint32_t mould; ///< Its place among the world's moulds.
 } rbl_sprite;
 
 /// A length of one prism.
@@ -44,6 +45,9 @@ typedef struct {
 
 /// `def` has been checked, and has its depth and tint. All texels vanish if `vanish` says so.
 rbl_sprite *rbl_sprite_create(rbl_heap *heap, const rbl_sprite_def *def, rbl_vanish vanish);
+
+/// Works out its `vanishing`, `bounds` and `volume` from its prisms.
+void rbl_sprite_measure(rbl_heap *heap, rbl_sprite *sprite);
 
 /// RBL_NONE for a texel that is not covered, or is off the maps.
 static inline uint32_t rbl_sprite_prism_at(const rbl_sprite *sprite, int32_t column, int32_t row) {

@@ -109,7 +109,8 @@ static void make_room(rbl_debris *debris, uint32_t arriving) {
 static float life_of(const rbl_debris *debris, const rbl_part *part, float size) {
     for (uint32_t i = debris->life_rules.count; i-- > 0;) {
         const rbl_life_rule *rule = &debris->life_rules.items[i];
-        bool is_object = !rule->object.index || rule->object.index == part->traits.object;
+        bool is_object =
+            !rule->object.index || rule->object.index == rbl_object_of(debris->stage.structure, part)->id;
         bool is_material = !rule->material.index || rule->material.index == part->traits.material_id.index;
         if (is_object && is_material && size >= rule->min_size && size <= rule->max_size)
             return rule->seconds;
