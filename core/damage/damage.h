@@ -2,8 +2,10 @@
 /// lists what broke; the caller then removes those parts and shows their breaks.
 #pragma once
 
+#include "core/base/module.h"
 #include "core/damage/scars.h"
 #include "core/damage/waves/wave.h"
+#include "core/material/library.h"
 #include "rubble/actions.h"
 
 /// m/s of approach above which a landing is a blow.
@@ -48,9 +50,10 @@ typedef struct {
     float energy, unspent; ///< Joules.
 } rbl_landing;
 
-/// All zeros, and a structure, is ready for use.
+/// All zeros, a structure and a library is ready for use.
 typedef struct {
     rbl_structure *structure;
+    const rbl_library *library;
     RBL_ARRAY(rbl_strike) strikes;
     RBL_ARRAY(rbl_strike) breaks; ///< The strikes that broke their part.
     rbl_indices broken;           ///< Those parts.
@@ -62,6 +65,8 @@ typedef struct {
     RBL_ARRAY(rbl_landing) landings;
     RBL_ARRAY(float) softened; ///< Hit points, by strike.
 } rbl_damage;
+
+extern const rbl_module rbl_damage_module;
 
 // Each cause replaces `strikes`, with at most one for a part.
 

@@ -1,6 +1,19 @@
 #include "core/damage/scars.h"
 
+#include "core/base/check.h"
 #include "core/base/hash.h"
+#include "core/material/library.h"
+
+bool rbl_check_layer_values(const rbl_wall_layers *layers, rbl_error *error) {
+    const rbl_coat *coat = &layers->coat;
+    const rbl_rebar *rebar = &layers->rebar;
+    if (coat->present && !(rbl_check_color(coat->color, error) &&
+                           rbl_check_range("coat.thickness", coat->thickness, 0.0001f, 1, " m", error)))
+        return false;
+    return !rebar->present ||
+           (rbl_check_range("rebar.spacing", rebar->spacing, 0.05f, 10, " m", error) &&
+            rbl_check_range("rebar.diameter", rebar->diameter, 0.004f, rebar->spacing / 4, " m", error));
+}
 
 static rbl_scar_record *record_of(const rbl_scar_table *table, uint32_t original) {
     uint32_t place = rbl_sparse_get(&table->record_of, original);
@@ -21,7 +34,8 @@ rbl_scar_record *rbl_layers_find(const rbl_scar_table *table, const rbl_structur
 rbl_scar_record *rbl_scars_open(rbl_scar_table *table, rbl_structure *structure, uint32_t part) {
     uint32_t original = rbl_part_at(structure, part)->traits.original;
     if (!record_of(table, original)) {
-        rbl_push(&structure->context->heap, &table->records, (rbl_scar_record){.stage = RBL_STAGE_INTACT});
+        rbl_push(&structure->context->heap, &table->records,
+                 (rbl_scar_record){original, .stage = RBL_STAGE_INTACT});
         rbl_sparse_set(&structure->context->heap, &table->record_of, original, table->records.count);
     }
     return record_of(table, original);
@@ -33,7 +47,7 @@ void rbl_scars_wipe(rbl_scar_table *table, rbl_structure *structure, uint32_t pa
     rbl_free(&structure->context->heap, record->holes.items);
     rbl_free(&structure->context->heap, record->spalls.items);
     rbl_free(&structure->context->heap, record->wear.items);
-    *record = (rbl_scar_record){.layers = record->layers, .coat = record->coat, .bars = record->bars};
+    *record = (rbl_scar_record){part, .layers = record->layers, .coat = record->coat, .bars = record->bars};
 }
 
 uint64_t rbl_scars_hash(const rbl_scar_table *table, uint32_t part, uint64_t hash) {

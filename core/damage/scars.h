@@ -13,6 +13,7 @@ typedef struct {
 } rbl_wear;
 
 typedef struct {
+    uint32_t part; ///< As built.
     RBL_ARRAY(rbl_hole) holes;
     RBL_ARRAY(rbl_spall) spalls;
     RBL_ARRAY(rbl_wear) wear;
@@ -27,6 +28,9 @@ typedef struct {
     RBL_ARRAY(rbl_scar_record) records;
     rbl_indices record_of; ///< Sparse, by the part as built: its place in those, from 1.
 } rbl_scar_table;
+
+/// Checks the colour and the sizes of the layers that are present.
+bool rbl_check_layer_values(const rbl_wall_layers *layers, rbl_error *error);
 
 /// NULL if it has none, which a bar never has. Valid until the next record is opened.
 rbl_scar_record *rbl_scars_find(const rbl_scar_table *table, const rbl_structure *structure, uint32_t part);

@@ -17,14 +17,7 @@ static bool complete_coat(const rbl_world *world, rbl_coat *coat, rbl_error *err
     const rbl_material *material = complete_material(world, &coat->material, "plaster", error);
     if (!material) return false;
     if (coat->color == RBL_COLOR_OF_MATERIAL) coat->color = material->color;
-    return rbl_check_color(coat->color, error) &&
-           rbl_check_range("coat.thickness", coat->thickness, 0.0001f, 1, " m", error);
-}
-
-static bool complete_rebar(const rbl_world *world, rbl_rebar *rebar, rbl_error *error) {
-    return complete_material(world, &rebar->material, "steel", error) &&
-           rbl_check_range("rebar.spacing", rebar->spacing, 0.05f, 10, " m", error) &&
-           rbl_check_range("rebar.diameter", rebar->diameter, 0.004f, rebar->spacing / 4, " m", error);
+    return true;
 }
 
 bool rbl_world_complete_layers(const rbl_world *world, rbl_part_def *part, rbl_error *error) {
@@ -33,7 +26,8 @@ bool rbl_world_complete_layers(const rbl_world *world, rbl_part_def *part, rbl_e
         return rbl_fail(error, RBL_BAD_INPUT, "a hollow part cannot have a coat or rebar");
     return rbl_check_choice("axis", layers->axis, rbl_axis_names, error) &&
            (!layers->coat.present || complete_coat(world, &layers->coat, error)) &&
-           (!layers->rebar.present || complete_rebar(world, &layers->rebar, error));
+           (!layers->rebar.present || complete_material(world, &layers->rebar.material, "steel", error)) &&
+           rbl_check_layer_values(layers, error);
 }
 
 void rbl_world_add_layers(rbl_world *world, uint32_t part, const rbl_wall_layers *layers) {

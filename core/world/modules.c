@@ -50,6 +50,7 @@ void rbl_world_list_modules(rbl_world *world) {
         {&rbl_bodies_module, &world->structure},
 
         // Damage
+        {&rbl_damage_module, &world->damage},
 
         // The show
         {&rbl_debris_module, &world->debris},

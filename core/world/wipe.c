@@ -5,7 +5,6 @@
 
 void rbl_world_wipe_part(rbl_world *world, uint32_t part) {
     rbl_world_forget_part(world, part);
-    rbl_scars_wipe(&world->damage.scars, &world->structure, part);
     rbl_world_refill_part(world, part);
     rbl_marks_wipe(&world->marks, part);
 }

@@ -84,7 +84,7 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     world->physics = rbl_physics_create(&context->heap, context->jobs, &bodies);
     rbl_structure_init(&world->structure, context, &world->library, world->physics);
     world->stress = rbl_stress_create(&world->structure);
-    world->damage = (rbl_damage){.structure = &world->structure};
+    world->damage = (rbl_damage){&world->structure, .library = &world->library};
     world->jolter = (rbl_jolter){.structure = &world->structure};
     world->tools = (rbl_tools){.structure = &world->structure};
     world->soil = (rbl_soil){&world->structure, &world->library, .stress = world->stress};
