@@ -3,10 +3,11 @@
 # make test           install what is missing, run the unit, end-to-end and scene tests
 # make install, deb   install under PREFIX, or build a Debian package; see docs/installing.md
 # make test-installed the examples of the docs, and Rubble as it is installed
+# make test-distros   the first commands of the README in a clean Debian 13, and the newest Mesa and Assimp
 # make test-browser   the review and benchmark pages, in headless Chromium
 # make sanitize       the unit and end-to-end tests under ASan and UBSan
 # make fuzz           3000 random scenes under those; also fuzz-threads (TSan) and fuzz-allocations
-# make determinism    the same bits from gcc and clang at -O0 and -O2, and nothing in the code to change them
+# make determinism    the same bits from gcc, clang and 64-bit ARM, and nothing in the code to change them
 # make lint, format   check or apply the formatting; lint also runs the linters
 # make bench-targets  the core against its speed and memory targets
 # make bench-verdicts how often a comparison of two builds is wrong
@@ -21,23 +22,27 @@ endif
 MAKEFLAGS += --no-print-directory
 Q := $(if $(V),,@)
 
+# Quietly, since `make demo` starts before anything is installed.
+pkg_config = $(shell pkg-config $(1) 2>/dev/null)
+
 # Each distribution has its own name for Lua 5.4.
 LUA ?= $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,\
-    $(shell pkg-config --exists '$(name) >= 5.4' '$(name) < 5.5' && echo $(name))) lua5.4)
+    $(if $(filter 5.4%,$(call pkg_config,--modversion $(name))),$(name))) lua5.4)
 LIBRARIES := $(LUA) libpng libdeflate libcjson
-LINKED := $(filter-out -lm -lz,$(shell pkg-config --silence-errors --libs libpng libdeflate libcjson)) -lcsv
+LINKED := $(filter-out -lm -lz,$(call pkg_config,--libs libpng libdeflate libcjson)) -lcsv
 LOADED := -lassimp -ljpeg -lcurl -lmicrohttpd -lgnutls -lsqlite3
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+conversions = $(if $(filter tests/%,$(1)),,-Wconversion)
 # Fused multiply-adds round differently, and would make results depend on the compiler and the processor.
 LANGUAGE = -std=c17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -iquote . -Icore/include \
     $(LIBRARY_CFLAGS)
-LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags $(LIBRARIES)))
 AVX2 := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mavx2)
 # One set of objects serves the binary and both libraries. No call within the core can be interposed, so the
 # compiler may inline as it does without -fPIC.
 PIC := -fPIC -fno-semantic-interposition
 # Lua is linked statically so that its `^` can be sent to our own pow, and its hash seed fixed.
-STATIC_LUA := -Wl,-Bstatic $(filter-out -lm -ldl,$(shell pkg-config --silence-errors --libs $(firstword $(LIBRARIES)))) -Wl,-Bdynamic
+STATIC_LUA := -Wl,-Bstatic $(filter-out -lm -ldl,$(call pkg_config,--libs $(firstword $(LIBRARIES)))) -Wl,-Bdynamic
 LINK = -pthread -Wl,--wrap=pow,--wrap=luaS_hash $(STATIC_LUA) $(LINKED) -ldl -lm
 
 sources = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
@@ -47,11 +52,10 @@ CORE := $(call sources,core,*.c)
 TOOL := $(filter-out cli/main.c bench/peers/% bench/targets/%,$(call sources,lua render-headless reports bench cli,*.c))
 EMBEDDED := $(call sources,lua/prelude,*.lua) $(call sources,render-headless,*.glsl) $(call sources,reports/web,*.*)
 EMBEDDED += docs/schema/openapi.json $(call sources,lua/editor,*.lua) $(call sources,cli/starter,*.*)
-TESTS := $(call sources,tests,*_test.c)
-TEST_SUPPORT := $(filter-out $(TESTS),$(call sources,tests,*.c))
+SONAMES := $(BUILD)/embedded/sonames.c
 ARCHIVES := $(BUILD)/libtool.a $(BUILD)/librubble.a
 
-.PHONY: all libraries demo test test-programs sanitize lint format bench-peers clean
+.PHONY: all libraries demo lint format bench-peers clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -67,7 +71,6 @@ $(BUILD)/rubble: $(call objects,cli/main.c) $(ARCHIVES)
 
 $(BUILD)/librubble.a: $(call objects,$(CORE))
 $(BUILD)/libtool.a: $(call objects,$(TOOL)) $(EMBEDDED:%=$(BUILD)/embedded/%.o) $(BUILD)/embedded/sonames.o
-$(BUILD)/libtests.a: $(call objects,$(TEST_SUPPORT))
 $(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@
 	$(Q)$(AR) qcs $@ $^
@@ -75,7 +78,7 @@ $(BUILD)/%.a:
 $(BUILD)/obj/%.c.o: %.c Makefile | libraries
 	@echo "compile $<"
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(CPPFLAGS) $(CFLAGS) $(LANGUAGE) $(WARNINGS) $(if $(filter tests/%,$<),,-Wconversion) \
+	$(Q)$(CC) $(CPPFLAGS) $(CFLAGS) $(LANGUAGE) $(WARNINGS) $(WERROR) $(call conversions,$<) \
 	    $(if $(filter core/%,$<),$(PIC)) $(if $(filter %_avx2.c,$<),$(AVX2)) -MMD -MP -c $< -o $@
 
 # The file a/b-c.d becomes `const char embedded_a_b_c_d[]`, with a NUL after it.
@@ -87,48 +90,30 @@ $(BUILD)/embedded/%.o: % | libraries
 # When a library's soname changes, so have its headers, and what includes them is compiled again.
 $(BUILD)/embedded/sonames.c: libraries
 	$(Q).package/sonames $@ '$(LOADED)' '$(LINKED)' $(CC) $(LDFLAGS)
-$(BUILD)/embedded/sonames.o: $(BUILD)/embedded/sonames.c
+$(BUILD)/embedded/sonames.o: $(SONAMES)
+	@mkdir -p $(@D)
 	$(Q)$(CC) -c $< -o $@
-$(call objects,$(TOOL)): $(BUILD)/embedded/sonames.c
+$(call objects,$(TOOL)): $(SONAMES)
 
 demo:
 	@.ci/install build render
 	@$(MAKE) all
 	@$(BUILD)/rubble bench scenes/house_blast.lua --out out/demo
 
-$(BUILD)/tests/%_test: $(BUILD)/obj/tests/%_test.c.o $(BUILD)/libtests.a $(ARCHIVES)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LINK) -lcmocka -o $@
-
-# Tests run from the project's root, and find the binary in $RUBBLE. A test's output is shown in one piece.
-run-tests/%: $(BUILD)/tests/% $(BUILD)/rubble
-	@RUBBLE=$(abspath $(BUILD)/rubble) $< >$<.log 2>&1; status=$$?; cat $<.log; exit $$status
-
-test-programs: $(TESTS:tests/%.c=run-tests/%)
-
-test:
-	@.ci/install build render test
-	@$(MAKE) test-programs
-	@$(BUILD)/rubble test scenes
-
-SANITIZED = BUILD=$(BUILD)/sanitize CFLAGS="-Og -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-# Up to gcc 13, ASan guesses the bounds of a loaded library's thread-local block, and now and then crashes on them.
-SANITIZER_OPTIONS = ASAN_OPTIONS=intercept_tls_get_addr=0 \
-    LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0
-
-sanitize:
-	@$(SANITIZER_OPTIONS) $(MAKE) test-programs $(SANITIZED)
-
 C_FILES = $(call sources,core lua render-headless reports bench cli tests,*.[ch]) $(call sources,bench,*.cpp)
 
 # How far the static analyser follows each function. Its own default of 225000 takes ten times as long.
 ANALYSIS_NODES ?= 10000
 
+# `make tidy/PATH` takes a file, or a folder without those below it. It also gives clang's warnings.
+TIDIED = $(or $(filter-out %_avx2.c,$(wildcard $*/*.c)),$*)
 tidy/%:
-	@clang-tidy --quiet $* -- $(LANGUAGE) $(if $(filter %_avx2.c,$*),$(AVX2)) \
-	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSIS_NODES) 2>&1 | { ! grep -v 'warnings\? generated'; }
+	@clang-tidy --quiet $(TIDIED) -- $(LANGUAGE) $(WARNINGS) -Wreserved-identifier $(call conversions,$*/) \
+	    $(if $(filter %_avx2.c,$*),$(AVX2)) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSIS_NODES) 2>&1 | \
+	    { ! grep -v 'warnings\? generated'; }
 
-lint: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+# A folder at a time, since clang-tidy takes as long to start as to read a small file.
+lint: $(addprefix tidy/,$(filter %_avx2.c,$(C_FILES)) $(sort $(patsubst %/,%,$(dir $(filter %.c,$(C_FILES))))))
 	@clang-format --dry-run --Werror $(C_FILES)
 	@tests/checks/includes
 	@luacheck --quiet $(call sources,lua scenes tests bench cli,*.lua)

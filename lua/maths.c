@@ -3,8 +3,8 @@
 #include <lualib.h>
 
 /// The linker sends Lua's calls of pow here (--wrap=pow).
-double __wrap_pow(double x, double y); // NOLINT(bugprone-reserved-identifier): the linker's name
-double __wrap_pow(double x, double y) { return rbl_pow(x, y); } // NOLINT(bugprone-reserved-identifier)
+double __wrap_pow(double x, double y); // NOLINT(clang-diagnostic-reserved-identifier): the linker's name
+double __wrap_pow(double x, double y) { return rbl_pow(x, y); }
 
 static const struct {
     const char *name;

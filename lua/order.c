@@ -10,13 +10,13 @@
 /// Lua seeds its string hash from the clock and some addresses, through its only call of luaS_hash from
 /// another file, and the linker sends that call here (--wrap=luaS_hash). The seed decides when a table is
 /// resized, and so which length `#` finds for a list with holes.
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's name
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's name
 unsigned __wrap_luaS_hash(const char *bytes, size_t length, unsigned seed);
 unsigned __wrap_luaS_hash(const char *bytes, size_t length, unsigned seed) {
     (void)bytes, (void)length, (void)seed;
     return 0;
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 /// Keys go by rank, and then by value: numbers ascend, strings go by their bytes, false comes before true,
 /// and handles go in order of creation.

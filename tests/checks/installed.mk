@@ -8,7 +8,8 @@ STAGE := $(abspath $(BUILD))/stage
 EXAMPLES := $(addprefix examples/,README.md $(wildcard docs/*.md))
 STAGE_CHECKS := check-library check-shells check-examples-refuse check-editor
 
-.PHONY: stage test-examples test-installed test-installed-full test-distros check-actions check-package $(STAGE_CHECKS) $(EXAMPLES)
+.PHONY: stage test-examples installed-checks test-installed test-installed-full test-distros
+.PHONY: check-actions check-package $(STAGE_CHECKS) $(EXAMPLES)
 
 # With a DESTDIR, so that the system's cache of libraries is left alone.
 stage: installable
@@ -28,9 +29,11 @@ check-actions:
 check-package: installable
 	@tests/checks/package $(BUILD)
 
+installed-checks: check-actions check-package check-library check-shells check-examples-refuse test-examples
+
 test-installed:
 	@.ci/install build render checks package installed
-	@$(MAKE) check-actions check-package check-library check-shells check-examples-refuse test-examples
+	@$(MAKE) installed-checks
 
 test-installed-full:
 	@.ci/install build render package lintian

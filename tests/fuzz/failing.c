@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's names
 void *__real_malloc(size_t bytes), *__real_calloc(size_t count, size_t bytes),
     *__real_realloc(void *old, size_t bytes);
 void *__wrap_malloc(size_t bytes), *__wrap_calloc(size_t number, size_t bytes),
@@ -30,7 +30,7 @@ static bool fails(void) {
 void *__wrap_malloc(size_t bytes) { return fails() ? NULL : __real_malloc(bytes); }
 void *__wrap_calloc(size_t number, size_t bytes) { return fails() ? NULL : __real_calloc(number, bytes); }
 void *__wrap_realloc(void *old, size_t bytes) { return fails() ? NULL : __real_realloc(old, bytes); }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 __attribute__((constructor)) static void begin(void) {
     const char *number = getenv("FAIL_ALLOCATION"), *path = getenv("COUNT_ALLOCATIONS");

@@ -19,7 +19,8 @@ fuzz-edges:
 
 # Random scenes are small, and only large ones give every thread work.
 fuzz-threads:
-	@$(MAKE) $(BUILD)/races/$(FUZZ_TEST) $(BUILD)/races/rubble BUILD=$(BUILD)/races CFLAGS="-O1 -g1 -fsanitize=thread"
+	@$(MAKE) $(BUILD)/races/$(FUZZ_TEST) $(BUILD)/races/rubble BUILD=$(BUILD)/races $(VALIDATING) \
+	    CFLAGS="-O1 -g1 -fsanitize=thread"
 	@for scene in scenes/*.lua; do echo "$$scene"; TSAN_OPTIONS=halt_on_error=1 $(BUILD)/races/rubble run $$scene \
 	    --preset ultra --threads 3 --no-render --out out/races >/dev/null || [ $$? = 1 ] || exit 1; done
 	@UNDRAWN=1 tests/fuzz/each-seed $(BUILD)/races $(RACE_SEEDS) $(JOBS)
@@ -28,7 +29,7 @@ fuzz-allocations:
 	@$(MAKE) $(BUILD)/sanitize/tests/fuzz/allocations_test $(BUILD)/sanitize/rubble-failing $(SANITIZED)
 	@$(SANITIZER_OPTIONS) RUBBLE=$(abspath $(BUILD)/sanitize/rubble) FAILURES=200 $(BUILD)/sanitize/tests/fuzz/allocations_test
 
-$(BUILD)/tests/fuzz/allocations_test: | $(BUILD)/rubble-failing
+$(BUILD)/tests/all $(BUILD)/tests/fuzz/allocations_test: | $(BUILD)/rubble-failing
 
 $(BUILD)/rubble-failing: $(call objects,cli/main.c tests/fuzz/failing.c) $(ARCHIVES)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $(LINK) -o $@

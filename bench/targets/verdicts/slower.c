@@ -6,7 +6,7 @@
 
 static const double SLOWDOWN = 0.1;
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker chooses these names.
 void __real_rbl_meter_stop(rbl_meter *meter);
 void __wrap_rbl_meter_stop(rbl_meter *meter);
 
@@ -21,4 +21,4 @@ void __wrap_rbl_meter_stop(rbl_meter *meter) {
     while (cpu_ms() < until_ms) continue;
     __real_rbl_meter_stop(meter);
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
