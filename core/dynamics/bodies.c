@@ -1,31 +1,13 @@
 // Making, changing and removing bodies between steps.
-#include "core/dynamics/stages.h"
+#include "core/dynamics/bodies.h"
+#include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/sleep.h"
+#include "core/dynamics/solver/solver.h"
 
 /// Faster than these, one step would cross the world or lose all track of the angle.
 static const double MOST_SPEED = 1e5, MOST_SPIN = 1e4; // m/s and radians a second.
 
 static const float PLOUGH_SECONDS = 0.4f;
-
-uint32_t rbl_add_piece_record(rbl_physics *physics) {
-    uint32_t id = rbl_take_index(&physics->free_pieces, physics->pieces.count);
-    if (id == physics->pieces.count) {
-        rbl_set_count(physics->heap, &physics->pieces, id + 1);
-        rbl_set_count(physics->heap, &physics->sweeps, id + 1);
-        rbl_set_count(physics->heap, &physics->ranges, id + 1);
-    }
-    physics->pieces.items[id] = (rbl_piece){0};
-    physics->sweeps.items[id] = (rbl_sweep){0};
-    physics->ranges.items[id] = (rbl_range){.searched = RBL_BOUNDS_EMPTY};
-    return id;
-}
-
-void rbl_drop_piece_record(rbl_physics *physics, uint32_t piece) {
-    rbl_drop_pairs(physics, piece);
-    rbl_free(physics->heap, physics->pieces.items[piece].collider);
-    physics->pieces.items[piece] = (rbl_piece){0};
-    physics->ranges.items[piece].roaming = false;
-    rbl_push(physics->heap, &physics->free_pieces, piece);
-}
 
 static rbl_vec3 limited(rbl_vec3 v, double most) {
     double length = sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
@@ -41,9 +23,9 @@ static rbl_motion limited_motion(rbl_motion motion) {
 static rbl_body *change_body(rbl_physics *physics, rbl_body_id id) {
     rbl_body *body = &physics->bodies.items[id];
     rbl_wake(physics, id);
-    body->repose.watches = 0;
-    body->haunt.range = RBL_FAR;
-    body->napped = false;
+    body->sleep.watches = 0;
+    body->jitter.range = RBL_FAR;
+    body->woke_early = false;
     if (!body->changed) rbl_push(physics->heap, &physics->changed, id);
     body->changed = true;
     return body;
@@ -85,7 +67,7 @@ static void sum_moments(const rbl_physics *physics, rbl_body *body) {
 
 static void derive_mass(rbl_body *body) {
     if (body->moments.mass > body->summed_mass) body->summed_mass = body->moments.mass;
-    body->ballast = body->mass = (float)body->moments.mass;
+    body->scaled_mass = body->mass = (float)body->moments.mass;
     body->inertia = rbl_moments_inertia(&body->moments);
     body->reshaped = true;
 }
@@ -110,14 +92,14 @@ static void enter_piece(rbl_physics *physics, const rbl_body *body, uint32_t ind
     piece->drift = RBL_FAR;
     physics->sweeps.items[index].box = rbl_piece_bounds(physics, piece);
     rbl_wide_insert(&physics->tree, physics->heap, index, physics->sweeps.items[index].box);
-    rbl_roam(physics, index);
+    rbl_buffer_move(physics, index);
 }
 
 /// Has a piece's pairs searched for as if it were new.
 static void forget_pairs(rbl_physics *physics, uint32_t piece) {
     rbl_drop_pairs(physics, piece);
-    physics->ranges.items[piece].searched = RBL_BOUNDS_EMPTY;
-    rbl_roam(physics, piece);
+    physics->proxies.items[piece].searched = RBL_BOUNDS_EMPTY;
+    rbl_buffer_move(physics, piece);
 }
 
 void rbl_forget_contacts(rbl_physics *physics) {
@@ -138,7 +120,7 @@ void rbl_physics_rebuild_caches(rbl_physics *physics) {
         sum_moments(physics, body);
         derive_mass(body);
         for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) {
-            physics->ranges.items[i].searched = RBL_BOUNDS_EMPTY;
+            physics->proxies.items[i].searched = RBL_BOUNDS_EMPTY;
             enter_piece(physics, body, i);
         }
     }
@@ -244,7 +226,7 @@ void rbl_physics_push(rbl_physics *physics, rbl_body_id body, rbl_vec3 impulse, 
 void rbl_physics_set_motion(rbl_physics *physics, rbl_body_id body, rbl_motion motion) {
     rbl_body *moved = change_body(physics, body);
     moved->motion = limited_motion(motion);
-    moved->ballast = rbl_load_ballast(physics, moved);
+    moved->scaled_mass = rbl_mass_for_load(physics, moved);
     moved->set_on = physics->step;
 }
 

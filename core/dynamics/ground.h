@@ -10,10 +10,10 @@ float rbl_ground_height(const rbl_ground_def *ground, float x, float z);
 typedef struct {
     double height;
     float slope_x, slope_z; ///< Metres of rise per metre.
-} rbl_facet;
+} rbl_ground_triangle;
 
 /// `column` and `row` count cells from the field's (-x, -z) corner, and may lie outside it.
-rbl_facet rbl_ground_facet(const rbl_ground_def *ground, double column, double row);
+rbl_ground_triangle rbl_ground_triangle_at(const rbl_ground_def *ground, double column, double row);
 
 static inline double rbl_ground_column(const rbl_ground_def *ground, double x) {
     return x / ground->cell + 0.5 * (ground->columns - 1);

@@ -11,12 +11,12 @@ static const double PAST = 1e-6;
 /// One coordinate of the field along a ray.
 typedef struct {
     double start, per_metre;
-} course;
+} pair_sweep;
 
-static double course_at(course line, double distance) { return line.start + line.per_metre * distance; }
+static double course_at(pair_sweep line, double distance) { return line.start + line.per_metre * distance; }
 
 /// The distance at which it is next a whole number from `low` to `high`.
-static double next_crossing(course line, double distance, double low, double high) {
+static double next_crossing(pair_sweep line, double distance, double low, double high) {
     double now = course_at(line, distance);
     if (line.per_metre > 0 && now + PAST < high)
         return ((now < low - PAST ? low : floor(now + PAST) + 1) - line.start) / line.per_metre;
@@ -27,20 +27,21 @@ static double next_crossing(course line, double distance, double low, double hig
 
 static bool meets_field(const rbl_ground_def *ground, rbl_vec3 from, rbl_vec3 direction, double reach,
                         float *distance, rbl_vec3 *normal) {
-    course column = {rbl_ground_column(ground, from.x), (double)direction.x / ground->cell};
-    course row = {rbl_ground_row(ground, from.z), (double)direction.z / ground->cell};
-    course diagonal = {column.start - row.start, column.per_metre - row.per_metre};
+    pair_sweep column = {rbl_ground_column(ground, from.x), (double)direction.x / ground->cell};
+    pair_sweep row = {rbl_ground_row(ground, from.z), (double)direction.z / ground->cell};
+    pair_sweep diagonal = {column.start - row.start, column.per_metre - row.per_metre};
     double columns = ground->columns - 1, rows = ground->rows - 1;
-    double near = 0, above = from.y - rbl_ground_facet(ground, column.start, row.start).height;
+    double near = 0, above = from.y - rbl_ground_triangle_at(ground, column.start, row.start).height;
     while (near < reach) {
         double far =
             rbl_dmin(rbl_dmin(next_crossing(column, near, 0, columns), next_crossing(row, near, 0, rows)),
                      rbl_dmin(next_crossing(diagonal, near, -rows, columns), reach));
         double then = from.y + direction.y * far -
-                      rbl_ground_facet(ground, course_at(column, far), course_at(row, far)).height;
+                      rbl_ground_triangle_at(ground, course_at(column, far), course_at(row, far)).height;
         if (above < 0 || then < 0) {
             double middle = (near + far) / 2;
-            rbl_facet facet = rbl_ground_facet(ground, course_at(column, middle), course_at(row, middle));
+            rbl_ground_triangle facet =
+                rbl_ground_triangle_at(ground, course_at(column, middle), course_at(row, middle));
             *distance = (float)(above < 0 ? near : near + (far - near) * above / (above - then));
             *normal = rbl_normalize(rbl_vec(-facet.slope_x, 1, -facet.slope_z));
             return true;

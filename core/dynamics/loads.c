@@ -1,14 +1,6 @@
 // What bodies press on obstacles, for those who work out whether the obstacles can bear it.
-#include "core/dynamics/stages.h"
-
-void rbl_note_load(rbl_physics *physics, uint32_t piece) {
-    if (piece == RBL_GROUND || physics->sweeps.items[piece].mass > 0) return;
-    uint32_t key = physics->pieces.items[piece].user;
-    if (key >= RBL_FIRST_SCENERY) return;
-    if (!physics->obstacles.items[rbl_key_place(key)].loading)
-        rbl_push(physics->heap, &physics->loading, key);
-    physics->obstacles.items[rbl_key_place(key)].loading = true;
-}
+#include "core/dynamics/loads.h"
+#include "core/dynamics/broadphase/broadphase.h"
 
 void rbl_report_loads(rbl_physics *physics) {
     physics->loaded.count = 0;
@@ -31,19 +23,19 @@ void rbl_physics_visit_loaded(const rbl_physics *physics, rbl_item_visitor *visi
 void rbl_physics_visit_contacts(const rbl_physics *physics, rbl_piece_id piece, rbl_load_visitor *visit,
                                 void *context) {
     bool is_obstacle = !physics->pieces.items[piece].body;
-    for (rbl_walk walk = rbl_walk_piece(physics, piece); rbl_walk_on(&walk);) {
-        const rbl_manifold *m = walk.manifold;
+    for (rbl_manifold_iterator each = rbl_manifolds_of_piece(physics, piece); rbl_next_manifold(&each);) {
+        const rbl_manifold *m = each.manifold;
         float newtons = rbl_manifold_force(m);
         if (newtons <= 0) continue;
         rbl_vec3 arm = {0, 0, 0};
         for (uint32_t i = 0; i < m->count; i++)
             arm = rbl_add_scaled(arm, m->points[i].arm, m->forces[i] / newtons);
-        const rbl_body *first = rbl_body_of_piece(physics, walk.side > 0 ? piece : walk.other);
-        uint32_t named = is_obstacle ? walk.other : piece;
+        const rbl_body *first = rbl_body_of_piece(physics, each.side > 0 ? piece : each.other);
+        uint32_t named = is_obstacle ? each.other : piece;
         visit(context, &(rbl_load){.piece = physics->pieces.items[named].user,
                                    .point = rbl_point_round(rbl_point_add(first->center, arm)),
-                                   .force = rbl_scale(rbl_manifold_push(m), walk.side),
-                                   .torque = rbl_scale(m->normal, walk.side * m->twist),
+                                   .force = rbl_scale(rbl_manifold_push(m), each.side),
+                                   .torque = rbl_scale(m->normal, each.side * m->twist),
                                    .asleep = !rbl_body_of_piece(physics, named)->slot});
     }
 }

@@ -1,4 +1,4 @@
-#include "core/dynamics/kernels.h"
+#include "core/dynamics/kernels/kernels.h"
 
 rbl_body_state rbl_physics_body(const rbl_physics *physics, rbl_body_id body) {
     const rbl_body *b = &physics->bodies.items[body];
@@ -32,9 +32,9 @@ void rbl_physics_visit_moved(const rbl_physics *physics, rbl_item_visitor *visit
     if (physics->step == 0) return;
     for (uint32_t slot = 1; slot < physics->awake.count; slot++)
         visit_pieces(physics, physics->awake.items[slot], physics->call_began, visit, context);
-    for (uint32_t i = 0; i < physics->dozed.count; i++)
-        if (!physics->bodies.items[physics->dozed.items[i]].slot)
-            visit_pieces(physics, physics->dozed.items[i], physics->call_began, visit, context);
+    for (uint32_t i = 0; i < physics->fell_asleep.count; i++)
+        if (!physics->bodies.items[physics->fell_asleep.items[i]].slot)
+            visit_pieces(physics, physics->fell_asleep.items[i], physics->call_began, visit, context);
 }
 
 /// Passes on the tree's pieces by their `user`.

@@ -1,7 +1,8 @@
 // Saving and loading an instance. Whatever follows from other fields is worked out again, and not trusted.
 #include <stddef.h>
 
-#include "core/dynamics/stages.h"
+#include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/solver/solver.h"
 #include "core/geometry/shapes.h"
 
 static const float SHORTEST_STEP_SECONDS = 1e-6f;
@@ -35,7 +36,7 @@ static void transfer_pieces(rbl_physics *physics, rbl_archive *archive, rbl_piec
         rbl_sweep everywhere = physics->sweeps.items[RBL_GROUND];
         make_anew(physics->heap, &physics->pieces, count);
         make_anew(physics->heap, &physics->sweeps, count);
-        make_anew(physics->heap, &physics->ranges, count);
+        make_anew(physics->heap, &physics->proxies, count);
         physics->pieces.items[RBL_GROUND] = ground;
         physics->sweeps.items[RBL_GROUND] = everywhere;
     }
@@ -111,29 +112,29 @@ static void transfer_body_caches(rbl_physics *physics, rbl_archive *archive, rbl
         if (rbl_is_loading(archive)) physics->awake.items[body->slot] = id;
     }
     rbl_transfer_floats(archive, RBL_FIELDS(body, mass, radius));
-    rbl_transfer(archive, body->load, body->ballast, body->falling, body->changed, body->reshaped,
-                 body->napped);
+    rbl_transfer(archive, body->load, body->scaled_mass, body->falling, body->changed, body->reshaped,
+                 body->woke_early);
     rbl_transfer_bytes(archive, RBL_FIELDS(body, stopped_on, slept_on));
-    transfer_point(archive, &body->repose.center);
-    rbl_transfer(archive, body->repose.rotation, body->repose.last_pace, body->repose.watches,
-                 body->repose.strain, body->repose.most_strain);
-    transfer_point(archive, &body->haunt.center);
-    rbl_transfer_floats(archive, RBL_FIELDS(body, haunt.rotation, haunt.range));
+    transfer_point(archive, &body->sleep.center);
+    rbl_transfer(archive, body->sleep.rotation, body->sleep.last_speed, body->sleep.watches,
+                 body->sleep.force_change, body->sleep.wake_force);
+    transfer_point(archive, &body->jitter.center);
+    rbl_transfer_floats(archive, RBL_FIELDS(body, jitter.rotation, jitter.range));
     rbl_transfer(archive, body->moments.origin);
     rbl_transfer_doubles(archive, RBL_FIELDS(body, moments.mass, summed_mass));
 }
 
 static void transfer_sweep(rbl_physics *physics, rbl_archive *archive, uint32_t index) {
-    rbl_transfer(archive, physics->pieces.items[index].turn, physics->ranges.items[index].first_link);
+    rbl_transfer(archive, physics->pieces.items[index].turn, physics->proxies.items[index].first_link);
     rbl_transfer_floats(archive, RBL_FIELDS(&physics->sweeps.items[index], travel, box));
 }
 
 static void transfer_piece_caches(rbl_physics *physics, rbl_archive *archive, uint32_t index) {
     rbl_piece *piece = &physics->pieces.items[index];
-    rbl_range *range = &physics->ranges.items[index];
+    rbl_proxy *proxy = &physics->proxies.items[index];
     transfer_sweep(physics, archive, index);
     rbl_transfer(archive, piece->extent, piece->drift, piece->moved_on, physics->sweeps.items[index].mass,
-                 range->searched, range->roaming);
+                 proxy->searched, proxy->is_buffered);
     if (!rbl_is_loading(archive)) return;
     rbl_place_piece(&physics->bodies.items[piece->body], piece);
     physics->sweeps.items[index].slot = physics->bodies.items[piece->body].slot;
@@ -144,7 +145,7 @@ static void transfer_piece_caches(rbl_physics *physics, rbl_archive *archive, ui
 static void recall_obstacle(rbl_physics *physics, rbl_known_obstacle *known, uint32_t key) {
     const rbl_surroundings *surroundings = &physics->def.surroundings;
     const rbl_polytope *shape = surroundings->shape(surroundings->context, key), *stand_in = NULL;
-    if (!shape) known->stirred = known->loading = false;
+    if (!shape) known->dirty = known->loading = false;
     if (!known->piece) return;
     if (!shape) shape = stand_in = rbl_shape_box(physics->heap, rbl_vec(1, 1, 1));
     physics->pieces.items[known->piece].collider = rbl_collider_create(physics->heap, shape);
@@ -155,9 +156,9 @@ static void recall_obstacle(rbl_physics *physics, rbl_known_obstacle *known, uin
 static void transfer_obstacles(rbl_physics *physics, rbl_archive *archive) {
     rbl_transfer_each (archive, &physics->obstacles, place) {
         rbl_known_obstacle *known = &physics->obstacles.items[place];
-        if (!rbl_transfer_presence(archive, known->piece || known->stirred || known->loading)) continue;
+        if (!rbl_transfer_presence(archive, known->piece || known->dirty || known->loading)) continue;
         rbl_transfer_index(archive, known->piece, physics->pieces.count);
-        rbl_transfer(archive, known->stirred, known->loading);
+        rbl_transfer(archive, known->dirty, known->loading);
         rbl_piece *piece = &physics->pieces.items[known->piece];
         rbl_expect(archive, !piece->collider);
         if (rbl_is_loading(archive)) recall_obstacle(physics, known, rbl_place_key(place));
@@ -166,7 +167,7 @@ static void transfer_obstacles(rbl_physics *physics, rbl_archive *archive) {
         rbl_transfer(archive, piece->basis, piece->material.friction, piece->material.restitution);
         transfer_sweep(physics, archive, known->piece);
     }
-    rbl_transfer_plain(archive, &physics->stirred);
+    rbl_transfer_plain(archive, &physics->dirty);
     rbl_transfer_plain(archive, &physics->loading);
     rbl_transfer_plain(archive, &physics->loaded);
 }
@@ -175,7 +176,7 @@ static void transfer_manifold(rbl_physics *physics, rbl_archive *archive, rbl_ma
     rbl_transfer_floats(archive, RBL_FIELDS(m, normal, twist));
     rbl_transfer_bytes(archive, &m->features, sizeof m->features);
     rbl_transfer_floats(archive, RBL_FIELDS(m, points, forces));
-    rbl_transfer(archive, m->count, m->feature_kind, m->struck_on, m->felt, m->slack);
+    rbl_transfer(archive, m->count, m->feature_kind, m->struck_on, m->counted_force, m->slack);
     // The features are only a hint, which may be of an obstacle that has gone.
     if (rbl_is_loading(archive) && !rbl_has_features(physics, m)) m->feature_kind = RBL_BY_NOTHING;
 }
@@ -197,16 +198,17 @@ static void transfer_pair(rbl_physics *physics, rbl_archive *archive, uint32_t i
     rbl_pair *pair = &physics->pairs.items[index];
     rbl_transfer_index(archive, pair->pieces[0], physics->pieces.count);
     if (!pair->pieces[0]) return;
-    rbl_transfer_bytes(archive, RBL_FIELDS(pair, pieces[1], probe));
+    rbl_transfer_bytes(archive, RBL_FIELDS(pair, pieces[1], active));
     rbl_expect(archive,
                pair->pieces[1] < physics->pieces.count && physics->pieces.items[pair->pieces[0]].body);
     transfer_chain(physics, archive, index);
-    if (pair->probe == RBL_NONE) return;
-    rbl_expect(archive, pair->probe < physics->probes.count);
-    rbl_probe *probe = &physics->probes.items[pair->probe];
+    if (pair->active == RBL_NONE) return;
+    rbl_expect(archive, pair->active < physics->active_pairs.count);
+    rbl_active_pair *active = &physics->active_pairs.items[pair->active];
     if (rbl_is_loading(archive))
-        *probe = (rbl_probe){pair->pieces[0], pair->pieces[1], .pair = index, .manifold = pair->manifold};
-    rbl_transfer_floats(archive, RBL_FIELDS(probe, axis, slack));
+        *active =
+            (rbl_active_pair){pair->pieces[0], pair->pieces[1], .pair = index, .manifold = pair->manifold};
+    rbl_transfer_floats(archive, RBL_FIELDS(active, axis, slack));
 }
 
 static void transfer_pairs(rbl_physics *physics, rbl_archive *archive) {
@@ -218,7 +220,7 @@ static void transfer_pairs(rbl_physics *physics, rbl_archive *archive) {
         make_anew(physics->heap, &physics->manifolds, 1 + manifolds);
         physics->manifolds.count = 1;
     }
-    rbl_transfer_length(archive, &physics->probes);
+    rbl_transfer_length(archive, &physics->active_pairs);
     for (uint32_t i = 1; i < pairs; i++) transfer_pair(physics, archive, i);
     rbl_transfer_plain(archive, &physics->free_pairs);
 }
@@ -235,7 +237,7 @@ void rbl_physics_transfer_caches(rbl_physics *physics, rbl_archive *archive) {
     rbl_transfer_plain(archive, &physics->free_bodies);
     rbl_transfer_plain(archive, &physics->free_pieces);
     rbl_transfer_indices(archive, &physics->changed, physics->bodies.count);
-    rbl_transfer_indices(archive, &physics->strained, physics->bodies.count);
-    rbl_transfer_indices(archive, &physics->dozed, physics->bodies.count);
-    rbl_transfer_indices(archive, &physics->roamers, physics->pieces.count);
+    rbl_transfer_indices(archive, &physics->disturbed_sleepers, physics->bodies.count);
+    rbl_transfer_indices(archive, &physics->fell_asleep, physics->bodies.count);
+    rbl_transfer_indices(archive, &physics->move_buffer, physics->pieces.count);
 }

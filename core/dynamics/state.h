@@ -1,11 +1,11 @@
-/// The solver's state, which the files of this folder share and nothing outside it sees.
+/// The solver's state, which the files under this folder share and nothing outside it sees.
 #pragma once
 
 #include <stdatomic.h>
 
-#include "core/dynamics/collider.h"
-#include "core/dynamics/inertia.h"
-#include "core/dynamics/wide_tree.h"
+#include "core/dynamics/broadphase/wide_tree.h"
+#include "core/dynamics/shapes/collider.h"
+#include "core/dynamics/shapes/inertia.h"
 
 /// Pieces nearer than the margin have a contact ready in case they are knocked together. It grows from the
 /// least to the most with their speed. Metres.
@@ -37,22 +37,26 @@ typedef struct {
 
 /// Where a body has been lately, for telling one that only goes back and forth.
 typedef struct {
-    rbl_point center;  ///< When it came here.
-    rbl_quat rotation; ///< Likewise.
-    float seconds;     ///< Since then.
-    float path;        ///< Metres that it has moved since, by its speed.
-    float range;       ///< The farthest that it has been seen from there.
-} rbl_haunt;
+    // Its pose when it came here.
+    rbl_point center;
+    rbl_quat rotation;
+
+    float seconds; ///< Since it came.
+    float path;    ///< Metres that it has moved since, by its speed.
+    float range;   ///< The farthest that it has been seen from there.
+} rbl_jitter_watch;
 
 /// What decides whether a body sleeps.
 typedef struct {
-    rbl_point center;  ///< When the current watch began.
-    rbl_quat rotation; ///< Likewise.
-    float last_pace;   ///< m/s, on average over the watch before.
-    uint32_t watches;  ///< Begun since it last moved much.
-    rbl_vec3 strain;   ///< Newtons by which the forces on it have changed while it slept.
-    float most_strain; ///< That it can sleep through.
-} rbl_repose;
+    // Its pose when the current watch began.
+    rbl_point center;
+    rbl_quat rotation;
+
+    float last_speed;      ///< m/s, on average over the watch before.
+    uint32_t watches;      ///< Begun since it last moved much.
+    rbl_vec3 force_change; ///< Newtons by which the forces on it have changed while it slept.
+    float wake_force;      ///< That it can sleep through.
+} rbl_sleep_state;
 
 typedef struct {
     rbl_point center; ///< Of mass.
@@ -66,21 +70,21 @@ typedef struct {
     uint32_t slot; ///< Its index in `awake`, and so in the solver's arrays. 0 while it sleeps.
 
     float load;             ///< Newtons with which other bodies squeeze it.
-    float ballast;          ///< The mass that the contact solver takes it to have: at least its own.
+    float scaled_mass;      ///< The mass that the contact solver takes it to have: at least its own.
     bool falling;           ///< Nothing held it up in the last step.
     bool changed;           ///< From outside, since its sweeps were last worked out.
     bool reshaped;          ///< Its centre of mass has moved within it since then.
-    uint32_t stopped_on;    ///< The last step on which the guard had to stop it.
+    uint32_t stopped_on;    ///< The last step on which continuous collision had to stop it.
     uint32_t set_on;        ///< The last step after which its motion was set.
     uint32_t ploughs_until; ///< The last step on which a slow contact of it is an impact.
     uint32_t braced_on;     ///< The last step on which its backing was looked for,
     uint32_t braces;        ///< and how often.
-    uint32_t wedged_until;  ///< The last step on which it is to have no ballast for load.
+    uint32_t wedged_until;  ///< The last step on which its mass is not to be scaled for load.
     uint32_t slept_on;      ///< The last step on which it fell asleep.
-    bool napped;            ///< It was woken soon after.
+    bool woke_early;        ///< It was woken soon after.
     uint32_t visit;         ///< Marks it as seen in a search.
-    rbl_repose repose;
-    rbl_haunt haunt;
+    rbl_sleep_state sleep;
+    rbl_jitter_watch jitter;
 
     rbl_moments moments;
     double summed_mass; ///< The most that `moments` has held, which bounds its rounding errors.
@@ -101,39 +105,41 @@ typedef struct {
 
     rbl_pose local; ///< Of its centre, in the body's frame.
     float density;
-    uint32_t user;           ///< Or the obstacle's key.
+    uint32_t user;           ///< An obstacle has its key here.
     uint32_t next, previous; ///< In its body.
     uint32_t moved_on;       ///< The last step on which it moved.
-    bool roamed, surprised;  ///< In that step: it was given a new box, or ended far from where it was going.
+    bool has_new_box,
+        deflected; ///< In that step: it was given a new box, or ended far from where it was going.
 } rbl_piece;
 
 /// The part of a piece that each of its pairs reads on every step: one cache line.
 typedef struct {
-    rbl_vec3 travel; ///< Of its centre, expected in the coming step.
-    float swing;     ///< The most that turning will add to that, at any point of its outline.
-    rbl_vec3 moved;  ///< The same two, as they turned out in the last step. A `swung` of RBL_FAR makes its
-    float swung;     ///< pairs forget what they know.
-    rbl_bounds box;  ///< Holds it through the coming step, with room to spare.
-    uint32_t slot;   ///< Its body's, or its own while it is the solver's guest.
-    float mass;      ///< Its body's, or 0 for the ground and obstacles.
+    rbl_vec3 travel;      ///< Of its centre, expected in the coming step.
+    float angular_travel; ///< The most that turning will add to that, at any point of its outline.
+    rbl_vec3
+        moved; ///< The same two, as they turned out in the last step. A `angular_moved` of RBL_FAR makes its
+    float angular_moved; ///< pairs forget what they know.
+    rbl_bounds box;      ///< Holds it through the coming step, with room to spare.
+    uint32_t slot;       ///< Its body's, or its own while it is one of the solver's `kinematics`.
+    float mass;          ///< Its body's, or 0 for the ground and obstacles.
 } rbl_sweep;
 
-/// Two bodies' pieces are a pair exactly when their `searched` boxes overlap, so a search knows which of its
-/// finds are new without looking them up.
+/// A piece as the broad phase knows it. Two bodies' pieces are a pair exactly when their `searched` boxes
+/// overlap, so a search knows which of its finds are new without looking them up.
 typedef struct {
     rbl_bounds searched;
     uint32_t first_link; ///< Of its pairs.
     uint32_t visit;      ///< Marks it as seen in a search.
-    bool roaming;        ///< Its box has changed since, and it is in `roamers`.
-} rbl_range;
+    bool is_buffered;    ///< Its box has changed since, and it is in `move_buffer`.
+} rbl_proxy;
 
 /// Two pieces whose boxes overlap. The first is a body's, or 0 while the record is unused. A link is a pair's
 /// index times 2, plus a side.
 typedef struct {
     uint32_t pieces[2];
     uint32_t next[2], previous[2]; ///< Links in each piece's list. The ground keeps no list.
-    uint32_t probe;                ///< Its index in `probes`, or RBL_NONE while both sides are at rest.
-    uint32_t manifold;             ///< Or 0.
+    uint32_t active;               ///< Its index in `active_pairs`, or RBL_NONE while both sides are at rest.
+    uint32_t manifold;             ///< The first of its chain, or 0 while it has no contact.
 } rbl_pair;
 
 /// A pair with a side awake, which is looked at on every step.
@@ -144,17 +150,17 @@ typedef struct {
     /// shifted this much more.
     float slack;
     uint32_t pair, manifold;
-} rbl_probe;
+} rbl_active_pair;
 
-/// What looking at a probe found.
+/// What looking at an active pair found.
 enum {
-    RBL_SEEN_POINTS = 7,     ///< A mask: how many points its first manifold has.
-    RBL_SEEN_CHAIN = 8,      ///< More manifolds follow that one.
-    RBL_SEEN_PARTED = 16,    ///< Its manifold is no longer needed.
-    RBL_SEEN_GONE = 32,      ///< Nor is the pair.
-    RBL_SEEN_SLEEPER = 64,   ///< One side is asleep.
-    RBL_SEEN_LOPSIDED = 128, ///< One side is much the heavier.
-    RBL_SEEN_OBSTACLE = 256, ///< The second side is one.
+    RBL_SEEN_POINTS = 7,       ///< A mask: how many points its first manifold has.
+    RBL_SEEN_CHAIN = 8,        ///< More manifolds follow that one.
+    RBL_SEEN_PARTED = 16,      ///< Its manifold is no longer needed.
+    RBL_SEEN_GONE = 32,        ///< Nor is the pair.
+    RBL_SEEN_SLEEPER = 64,     ///< One side is asleep.
+    RBL_SEEN_HIGH_RATIO = 128, ///< One side is much the heavier.
+    RBL_SEEN_OBSTACLE = 256,   ///< The second side is one.
 };
 
 typedef struct {
@@ -167,7 +173,7 @@ typedef enum { RBL_BY_NOTHING, RBL_BY_FIRST_FACE, RBL_BY_SECOND_FACE, RBL_BY_EDG
 /// The face or the two edges by which two pieces last met, and so most likely will again.
 typedef union {
     uint32_t face;
-    rbl_edge edges[2];
+    rbl_collider_edge edges[2];
 } rbl_features;
 
 /// Where two pieces touch, or are about to. The solver reads it four floats at a time.
@@ -177,8 +183,8 @@ typedef struct {
     rbl_vec3 offset; ///< Added to an arm, gives the second body's.
     float restitution;
 
-    rbl_vec3 drag; ///< The force of friction on the first piece.
-    float twist;   ///< Its torque about the normal.
+    rbl_vec3 friction_force; ///< The force of friction on the first piece.
+    float twist;             ///< Its torque about the normal.
     rbl_features features;
 
     rbl_contact_point points[RBL_MANIFOLD_POINTS];
@@ -189,8 +195,9 @@ typedef struct {
     uint32_t next;         ///< Another of the same pair, or 0.
     uint32_t pair;
     uint32_t struck_on; ///< The last step on which it was an impact.
-    rbl_vec3 felt;      ///< The force on the first piece that a sleeping side's `strain` has counted.
-    float slack;        ///< Its probe's, while it has none.
+    rbl_vec3
+        counted_force; ///< The force on the first piece that a sleeping side's `force_change` has counted.
+    float slack;       ///< Its pair's, while that is not active.
 } rbl_manifold;
 
 /// A manifold to be solved in this step.
@@ -206,16 +213,16 @@ typedef struct {
     rbl_vec3 linear, angular;
     float load; ///< The sum of the normal impulses from other bodies in the last substep.
     float unused;
-} rbl_flow;
+} rbl_solver_velocity;
 
 typedef struct {
     rbl_mat3 unscale; ///< Takes scaled spin to radians a second in world space.
     float inverse_mass;
-    float fall;    ///< m/s2 with which it is gaining speed as the step begins.
-    float gravity; ///< m/s2 that its weight gives its ballast.
-    float vigour;  ///< Twice the kinetic energy of a kilogram of its ballast, as the step begins.
+    float fall;            ///< m/s2 with which it is gaining speed as the step begins.
+    float gravity;         ///< m/s2 that its weight gives its scaled mass.
+    float specific_energy; ///< Twice the kinetic energy of a kilogram of its scaled mass, as the step begins.
     float unused[3];
-} rbl_response;
+} rbl_solver_mass;
 
 /// Up to a vector's width of contacts that share no moving body.
 typedef struct {
@@ -226,32 +233,32 @@ typedef struct {
 typedef struct {
     uint64_t taken;   ///< A bit for each of the first colours.
     uint32_t next[2]; ///< The next free colour past those, and among the one-sided.
-} rbl_palette;
+} rbl_color_set;
 
 /// From what speed a contact stopped its sides: under RBL_NUDGE_SPEED, under `impact_speed`, or more.
-typedef enum { RBL_JOLT_NONE, RBL_JOLT_SOFT, RBL_JOLT_HARD } rbl_jolt;
+typedef enum { RBL_STOP_NONE, RBL_STOP_SOFT, RBL_STOP_HARD } rbl_stop_strength;
 #define RBL_NUDGE_SPEED 0.5f
 
 typedef RBL_ARRAY(uint8_t) rbl_bytes;
 
 typedef struct {
     RBL_ARRAY(rbl_contact) contacts, sorted;
-    RBL_ARRAY(rbl_palette) palettes; ///< By slot.
-    rbl_indices guests; ///< Pieces that have a slot but are never moved: sleepers, then moving obstacles.
-    uint32_t sleeping_guests;
+    RBL_ARRAY(rbl_color_set) color_sets; ///< By slot.
+    rbl_indices kinematics; ///< Pieces that have a slot but are never moved: sleepers, then moving obstacles.
+    uint32_t sleeping_kinematics;
     rbl_indices rank_ends;
     RBL_ARRAY(rbl_batch) batches;
     rbl_indices color_ends; ///< Among the batches.
-    rbl_bytes struck;       ///< By sorted contact: an rbl_jolt.
+    rbl_bytes struck;       ///< By sorted contact: an rbl_stop_strength.
     char *memory;           ///< Holds the arrays below, each aligned to a cache line.
     size_t memory_bytes;
 
-    // By slot. Slot 0 stands for all that is fixed; the awake bodies follow, and then the guests.
-    rbl_flow *flows;
-    rbl_flow *unaided; ///< What `flows` would be in this substep with no contacts.
-    rbl_flow *shifts;  ///< `flows`, summed over time since the step began.
-    rbl_response *responses;
-    void *bundles;     ///< By batch. Their layout is the kernels' own.
+    // By slot. Slot 0 stands for all that is fixed; the awake bodies follow, and then the kinematics.
+    rbl_solver_velocity *velocities;
+    rbl_solver_velocity *unconstrained; ///< What `velocities` would be in this substep with no contacts.
+    rbl_solver_velocity *displacements; ///< `velocities`, summed over time since the step began.
+    rbl_solver_mass *masses;
+    void *constraints; ///< By batch. Their layout is the kernels' own.
     void *mode_tables; ///< Room for one a batch, taken from the front so that the rest is never touched.
     char apart[64];    ///< Keeps what jobs write off the cache lines that they read.
     atomic_uint mode_tables_taken;
@@ -263,7 +270,7 @@ typedef struct {
 typedef struct {
     uint32_t manifold;
     uint32_t pieces[2];
-} rbl_border;
+} rbl_sleep_contact;
 
 /// What one thread found in a loop.
 typedef struct {
@@ -275,11 +282,11 @@ typedef struct {
 /// Where one search left its finds: pieces, and after them obstacles' keys.
 typedef struct {
     uint32_t worker, first, pieces, keys;
-} rbl_haul;
+} rbl_search_result;
 
 typedef struct {
     uint32_t piece; ///< 0 until some piece comes near it.
-    bool stirred;   ///< It is to be looked at again in the next step.
+    bool dirty;     ///< It is to be looked at again in the next step.
     bool loading;   ///< It is in `loading`.
 } rbl_known_obstacle;
 
@@ -291,7 +298,7 @@ static inline uint32_t rbl_place_key(uint32_t place) { return place >> 1 | place
 typedef struct {
     uint64_t bodies;
     uint32_t impact, manifold;
-} rbl_touchdown;
+} rbl_pooled_impact;
 
 typedef struct rbl_kernels rbl_kernels;
 
@@ -318,8 +325,8 @@ struct rbl_physics {
     // Item 0 of each of these is null.
     RBL_ARRAY(rbl_body) bodies;
     RBL_ARRAY(rbl_piece) pieces;
-    RBL_ARRAY(rbl_sweep) sweeps; ///< By piece.
-    RBL_ARRAY(rbl_range) ranges; ///< By piece.
+    RBL_ARRAY(rbl_sweep) sweeps;  ///< By piece.
+    RBL_ARRAY(rbl_proxy) proxies; ///< By piece.
     RBL_ARRAY(rbl_pair) pairs;
     RBL_ARRAY(rbl_manifold) manifolds;
     rbl_indices awake;
@@ -327,29 +334,29 @@ struct rbl_physics {
     atomic_uint manifolds_taken; ///< By the jobs of one loop: from the free ones, then from spare capacity.
 
     rbl_wide_tree tree;
-    rbl_indices changed; ///< Bodies.
-    rbl_indices roamers; ///< Pieces.
-    RBL_ARRAY(rbl_haul) hauls;
-    RBL_ARRAY(rbl_probe) probes;
-    RBL_ARRAY(uint16_t) seen; ///< By probe.
+    rbl_indices changed;     ///< Bodies.
+    rbl_indices move_buffer; ///< Pieces.
+    RBL_ARRAY(rbl_search_result) search_results;
+    RBL_ARRAY(rbl_active_pair) active_pairs;
+    RBL_ARRAY(uint16_t) seen; ///< By active pair.
     rbl_indices gone, parted; ///< Pairs.
 
     RBL_ARRAY(rbl_known_obstacle) obstacles; ///< By rbl_key_place.
-    rbl_indices stirred, refreshed;          ///< Keys: for the next step, and of this one.
+    rbl_indices dirty, refreshed;            ///< Keys: for the next step, and of this one.
     rbl_indices loading, loaded;  ///< Keys whose loads have changed: since the last call, and up to its end.
     rbl_indices moving_obstacles; ///< Pieces.
 
     rbl_solver solver;
-    RBL_ARRAY(rbl_border) frontier;
-    rbl_indices lopsided; ///< Manifolds.
-    rbl_indices strained; ///< Sleepers whose `strain` has changed in this step.
-    rbl_indices queue;    ///< Scratch.
-    rbl_bytes outcomes;   ///< By slot.
-    rbl_scratch *scratch; ///< By worker.
+    RBL_ARRAY(rbl_sleep_contact) sleep_contacts;
+    rbl_indices high_ratio;         ///< Manifolds.
+    rbl_indices disturbed_sleepers; ///< Sleepers whose `force_change` has changed in this step.
+    rbl_indices queue;              ///< Scratch.
+    rbl_bytes outcomes;             ///< By slot.
+    rbl_scratch *scratch;           ///< By worker.
 
-    rbl_indices dozed; ///< Bodies that fell asleep in the last call.
+    rbl_indices fell_asleep; ///< Bodies that fell asleep in the last call.
     RBL_ARRAY(rbl_impact) impacts;
-    RBL_ARRAY(rbl_touchdown) landings;
+    RBL_ARRAY(rbl_pooled_impact) landings;
     rbl_indices escaped;
     uint64_t work_ns;
 };
@@ -385,10 +392,10 @@ static inline rbl_body *rbl_body_of_piece(const rbl_physics *physics, uint32_t p
     return &physics->bodies.items[physics->pieces.items[piece].body];
 }
 
-/// The body that is awake in a slot, or whose piece is a guest there.
+/// The body that is awake in a slot, or whose piece is kinematic there.
 static inline rbl_body *rbl_body_in_slot(const rbl_physics *physics, uint32_t slot) {
     if (slot < physics->awake.count) return &physics->bodies.items[physics->awake.items[slot]];
-    return rbl_body_of_piece(physics, physics->solver.guests.items[slot - physics->awake.count]);
+    return rbl_body_of_piece(physics, physics->solver.kinematics.items[slot - physics->awake.count]);
 }
 
 /// Newtons along the normal.
@@ -408,8 +415,8 @@ static inline float rbl_bracing_mass(float heavy_mass, float speed) {
     return heavy_mass * rbl_clamp(speed / 2, 1 / 16.0f, 1);
 }
 
-static inline bool rbl_is_worth_bracing(float bracing_mass, float ballast) {
-    return bracing_mass > 1.5f * ballast;
+static inline bool rbl_is_worth_bracing(float bracing_mass, float scaled_mass) {
+    return bracing_mass > 1.5f * scaled_mass;
 }
 
 /// The velocity of the point at `arm` from the centre of mass.

@@ -1,4 +1,9 @@
-#include "core/dynamics/stages.h"
+#include "core/dynamics/bodies.h"
+#include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/contacts/narrow_phase.h"
+#include "core/dynamics/loads.h"
+#include "core/dynamics/sleep.h"
+#include "core/dynamics/solver/solver.h"
 
 static const float WATCH_SECONDS = 0.099f;
 
@@ -34,7 +39,7 @@ void rbl_physics_configure(rbl_physics *physics, const rbl_physics_def *def) {
 }
 
 static void take_step(rbl_physics *physics) {
-    rbl_foresee_changed(physics);
+    rbl_predict_changed(physics);
     rbl_refresh_obstacles(physics);
     rbl_find_pairs(physics);
     rbl_collide(physics);
@@ -45,19 +50,19 @@ static void take_step(rbl_physics *physics) {
     rbl_solve(physics);
     rbl_report_impacts(physics);
     rbl_end_motion(physics);
-    rbl_guard_bodies(physics);
-    rbl_settle(physics);
+    rbl_solve_continuous(physics);
+    rbl_update_sleep(physics);
 }
 
 void rbl_physics_step(rbl_physics *physics, float seconds) {
-    physics->impacts.count = physics->escaped.count = physics->dozed.count = 0;
+    physics->impacts.count = physics->escaped.count = physics->fell_asleep.count = 0;
     physics->work_ns = 0;
     physics->call_began = physics->step + 1;
     uint32_t steps = (uint32_t)ceilf(seconds / RBL_LONGEST_STEP_SECONDS);
     if (seconds / (float)steps != physics->seconds) {
         rbl_set_step_length(physics, seconds / (float)steps);
         for (uint32_t slot = 1; slot < physics->awake.count; slot++)
-            rbl_foresee_body(physics, &physics->bodies.items[physics->awake.items[slot]]);
+            rbl_predict_body(physics, &physics->bodies.items[physics->awake.items[slot]]);
     }
 
     if (physics->watch_seconds >= WATCH_SECONDS) physics->watch_seconds = 0;

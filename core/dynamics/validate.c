@@ -1,5 +1,5 @@
 // The invariants that hold between steps.
-#include "core/dynamics/stages.h"
+#include "core/dynamics/broadphase/broadphase.h"
 
 /// Nothing that the solver does comes near these, and within them none of its sums overflows.
 static const float FASTEST = 1e7f;    // m/s, radians a second, and metres or radians a step.
@@ -38,7 +38,7 @@ static void validate_mass(const rbl_body *body, double mass_of_pieces, rbl_audit
     rbl_require(audit, is_between(body->mass, LIGHTEST, HEAVIEST) && body->mass == (float)body->moments.mass);
     rbl_require(audit, fabs(mass_of_pieces - body->mass) <= 1e-3 * body->mass);
     rbl_require(audit,
-                is_between(body->ballast, body->mass, HEAVIEST) && is_between(body->load, 0, HEAVIEST));
+                is_between(body->scaled_mass, body->mass, HEAVIEST) && is_between(body->load, 0, HEAVIEST));
     rbl_vec3 moments = body->inertia.moments;
     rbl_require(audit, is_rotation(body->inertia.axes) && is_between(moments.x, LIGHTEST, HEAVIEST) &&
                            is_between(moments.y, LIGHTEST, HEAVIEST) &&
@@ -90,25 +90,25 @@ static void validate_bodies(const rbl_physics *physics, rbl_audit *audit) {
 static void validate_piece(const rbl_physics *physics, uint32_t index, rbl_audit *audit) {
     const rbl_piece *piece = &physics->pieces.items[index];
     const rbl_sweep *sweep = &physics->sweeps.items[index];
-    const rbl_range *range = &physics->ranges.items[index];
+    const rbl_proxy *proxy = &physics->proxies.items[index];
     rbl_require(audit, is_material(piece->material.friction, piece->material.restitution));
     rbl_require(audit,
                 is_box(sweep->box) && is_within(sweep->travel, FASTEST) && is_within(sweep->moved, FASTEST));
-    rbl_require(audit,
-                is_within(piece->turn, FASTEST) && is_between(sweep->swing, 0, FASTEST) && sweep->swung >= 0);
+    rbl_require(audit, is_within(piece->turn, FASTEST) && is_between(sweep->angular_travel, 0, FASTEST) &&
+                           sweep->angular_moved >= 0);
     if (piece->body) {
         const rbl_body *body = &physics->bodies.items[piece->body];
-        bool is_new = range->searched.min.x == FLT_MAX;
-        rbl_require(audit, is_new ? range->roaming && !range->first_link : sweep->mass > 0);
-        rbl_require(audit, range->roaming ? body->slot || body->changed
-                                          : rbl_bounds_contain(range->searched, sweep->box) &&
-                                                rbl_bounds_contain(sweep->box, range->searched));
+        bool is_new = proxy->searched.min.x == FLT_MAX;
+        rbl_require(audit, is_new ? proxy->is_buffered && !proxy->first_link : sweep->mass > 0);
+        rbl_require(audit, proxy->is_buffered ? body->slot || body->changed
+                                              : rbl_bounds_contain(proxy->searched, sweep->box) &&
+                                                    rbl_bounds_contain(sweep->box, proxy->searched));
         rbl_require(audit, is_box(piece->extent) && piece->drift >= 0);
         return;
     }
     uint32_t place = rbl_key_place(piece->user);
     rbl_require(audit, place < physics->obstacles.count && physics->obstacles.items[place].piece == index);
-    rbl_require(audit, !sweep->slot && sweep->mass == 0 && !range->roaming);
+    rbl_require(audit, !sweep->slot && sweep->mass == 0 && !proxy->is_buffered);
     const rbl_mat3 *basis = &piece->basis;
     rbl_require(audit, is_within(rbl_point_round(piece->center), FASTEST) &&
                            is_one(rbl_dot(basis->x, basis->x)) && is_one(rbl_dot(basis->y, basis->y)) &&
@@ -117,23 +117,23 @@ static void validate_piece(const rbl_physics *physics, uint32_t index, rbl_audit
 
 static void validate_pieces(const rbl_physics *physics, rbl_audit *audit) {
     const bool *is_free = rbl_require_distinct(audit, &physics->free_pieces, 1, physics->pieces.count);
-    const bool *is_roaming = mark_listed(audit, &physics->roamers, physics->pieces.count, false);
+    const bool *is_buffered = mark_listed(audit, &physics->move_buffer, physics->pieces.count, false);
     for (uint32_t i = 1; i < physics->pieces.count; i++) {
-        const rbl_range *range = &physics->ranges.items[i];
-        rbl_require(audit,
-                    is_free[i] == !physics->pieces.items[i].collider && (is_roaming[i] || !range->roaming));
+        const rbl_proxy *proxy = &physics->proxies.items[i];
+        rbl_require(audit, is_free[i] == !physics->pieces.items[i].collider &&
+                               (is_buffered[i] || !proxy->is_buffered));
         if (!is_free[i]) validate_piece(physics, i, audit);
     }
 }
 
 static void validate_obstacles(const rbl_physics *physics, rbl_audit *audit) {
     uint32_t count = physics->obstacles.count;
-    const bool *is_stirred = mark_listed(audit, &physics->stirred, count, true);
+    const bool *is_dirty = mark_listed(audit, &physics->dirty, count, true);
     const bool *is_loading = mark_listed(audit, &physics->loading, count, true);
     mark_listed(audit, &physics->loaded, count, true);
     for (uint32_t place = 0; place < count; place++) {
         const rbl_known_obstacle *known = &physics->obstacles.items[place];
-        rbl_require(audit, (is_stirred[place] || !known->stirred) && (is_loading[place] || !known->loading));
+        rbl_require(audit, (is_dirty[place] || !known->dirty) && (is_loading[place] || !known->loading));
         if (!known->piece) continue;
         const rbl_piece *piece = &physics->pieces.items[known->piece];
         rbl_require(audit, piece->collider && !piece->body && piece->user == rbl_place_key(place));
@@ -143,8 +143,8 @@ static void validate_obstacles(const rbl_physics *physics, rbl_audit *audit) {
 static void validate_manifold(const rbl_physics *physics, const rbl_manifold *m, rbl_audit *audit) {
     rbl_require(audit, m->count <= RBL_MANIFOLD_POINTS && rbl_has_features(physics, m));
     rbl_require(audit, is_within(m->normal, 1.01f) && is_material(m->friction, m->restitution));
-    rbl_require(audit,
-                is_within(m->offset, FASTEST) && is_within(m->drag, HEAVIEST) && fabsf(m->twist) <= HEAVIEST);
+    rbl_require(audit, is_within(m->offset, FASTEST) && is_within(m->friction_force, HEAVIEST) &&
+                           fabsf(m->twist) <= HEAVIEST);
     for (uint32_t i = 0; i < RBL_MANIFOLD_POINTS; i++)
         rbl_require(audit, is_within(m->points[i].arm, FASTEST) && fabsf(m->points[i].gap) <= FASTEST &&
                                is_between(m->forces[i], 0, HEAVIEST));
@@ -158,15 +158,15 @@ static uint32_t validate_pair(const rbl_physics *physics, uint32_t index, rbl_au
     rbl_require(audit, first->body && first->body != second->body);
     rbl_require(audit, b == RBL_GROUND ? physics->def.ground->present : second->collider != NULL);
     rbl_require(audit, !second->body || (physics->def.bodies_collide &&
-                                         rbl_boxes_meet(&physics->ranges.items[a].searched,
-                                                        &physics->ranges.items[b].searched)));
+                                         rbl_boxes_meet(&physics->proxies.items[a].searched,
+                                                        &physics->proxies.items[b].searched)));
     bool is_awake = physics->sweeps.items[a].slot || physics->sweeps.items[b].slot;
-    rbl_require(audit, is_awake ? pair->probe < physics->probes.count : pair->probe == RBL_NONE);
+    rbl_require(audit, is_awake ? pair->active < physics->active_pairs.count : pair->active == RBL_NONE);
     if (is_awake) {
-        const rbl_probe *probe = &physics->probes.items[pair->probe];
-        rbl_require(audit, probe->pair == index && probe->a == a && probe->b == b &&
-                               probe->manifold == pair->manifold);
-        rbl_require(audit, is_within(probe->axis, 1.01f));
+        const rbl_active_pair *active = &physics->active_pairs.items[pair->active];
+        rbl_require(audit, active->pair == index && active->a == a && active->b == b &&
+                               active->manifold == pair->manifold);
+        rbl_require(audit, is_within(active->axis, 1.01f));
     }
     uint32_t count = 0, most = b == RBL_GROUND && physics->def.ground->heights ? RBL_GROUND_MANIFOLDS : 1;
     for (uint32_t i = pair->manifold; i; i = physics->manifolds.items[i].next) {
@@ -181,7 +181,7 @@ static uint32_t validate_pair(const rbl_physics *physics, uint32_t index, rbl_au
 static uint32_t validate_links(const rbl_physics *physics, uint32_t piece, uint32_t *met_by,
                                rbl_audit *audit) {
     uint32_t count = 0;
-    for (uint32_t link = physics->ranges.items[piece].first_link, previous = 0; link; count++) {
+    for (uint32_t link = physics->proxies.items[piece].first_link, previous = 0; link; count++) {
         rbl_require(audit, link / 2 < physics->pairs.count);
         const rbl_pair *pair = &physics->pairs.items[link / 2];
         rbl_require(audit, pair->pieces[0] && pair->pieces[link % 2] == piece &&
@@ -196,16 +196,16 @@ static uint32_t validate_links(const rbl_physics *physics, uint32_t piece, uint3
 
 static void validate_pairs(const rbl_physics *physics, rbl_audit *audit) {
     const bool *is_free = rbl_require_distinct(audit, &physics->free_pairs, 1, physics->pairs.count);
-    uint32_t links = 0, probes = 0, manifolds = 0;
+    uint32_t links = 0, active_count = 0, manifolds = 0;
     for (uint32_t i = 1; i < physics->pairs.count; i++) {
         const rbl_pair *pair = &physics->pairs.items[i];
         rbl_require(audit, is_free[i] == !pair->pieces[0]);
         if (is_free[i]) continue;
         manifolds += validate_pair(physics, i, audit);
-        probes += pair->probe != RBL_NONE;
+        active_count += pair->active != RBL_NONE;
         links += pair->pieces[1] == RBL_GROUND ? 1 : 2;
     }
-    rbl_require(audit, probes == physics->probes.count);
+    rbl_require(audit, active_count == physics->active_pairs.count);
     rbl_require(audit, 1 + manifolds + physics->free_manifolds.count == physics->manifolds.count);
     uint32_t *met_by = rbl_audit_scratch(audit, uint32_t, physics->pieces.count), listed = 0;
     for (uint32_t i = 1; i < physics->pieces.count; i++) listed += validate_links(physics, i, met_by, audit);

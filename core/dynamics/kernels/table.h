@@ -1,29 +1,29 @@
 /// Defines the kernels as RBL_KERNELS, for whichever instruction set the including file is compiled for.
 #pragma once
 
-#include "core/dynamics/kernels/collide.h"
-#include "core/dynamics/kernels/overlap.h"
-#include "core/dynamics/kernels/solve.h"
-#include "core/dynamics/kernels/turn.h"
+#include "core/dynamics/broadphase/overlap.h"
+#include "core/dynamics/contacts/collide.h"
+#include "core/dynamics/solver/passes.h"
+#include "core/dynamics/solver/rotation.h"
 
 const rbl_kernels RBL_KERNELS = {
     .width = WIDTH,
-    .bundle_bytes = sizeof(bundle),
+    .constraint_bytes = sizeof(constraint),
     .mode_table_bytes = sizeof(mode_table),
     .bounds = turned_bounds,
     .overlap = overlap_tree,
     .begin = begin_bodies,
     .turn = turn_bodies,
-    .collide = collide_probes,
+    .collide = collide_pairs,
     .prepare = prepare_batches,
     .passes =
         {
-            [RBL_PASS_WARM] = warm_batches,
+            [RBL_PASS_WARM_START] = warm_start_batches,
             [RBL_PASS_PUSH] = push_batches,
             [RBL_PASS_RELAX] = relax_batches,
             [RBL_PASS_LAST_RELAX] = last_relax_batches,
             [RBL_PASS_BOUNCE] = bounce_batches,
         },
     .store = store_batches,
-    .blows = read_blows,
+    .impulses = read_impulses,
 };

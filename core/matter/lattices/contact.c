@@ -121,8 +121,8 @@ static surface ground_at(const passage *self, rbl_dvec3 position) {
     const rbl_ground_def *ground = &self->contacts->structure->context->rules.ground;
     surface met = {{0, 1, 0}, self->node->position.y, .friction = self->contacts->ground_friction};
     if (!ground->heights) return met;
-    rbl_facet facet =
-        rbl_ground_facet(ground, rbl_ground_column(ground, position.x), rbl_ground_row(ground, position.z));
+    rbl_ground_triangle facet = rbl_ground_triangle_at(ground, rbl_ground_column(ground, position.x),
+                                                       rbl_ground_row(ground, position.z));
     rbl_dvec3 up = {-facet.slope_x, 1, -facet.slope_z};
     met.normal = rbl_dscale(up, 1 / rbl_dlength(up));
     position.y = facet.height;

@@ -62,8 +62,8 @@ static void try_ground(probe *self, const rbl_ground_def *ground, float reach) {
     point->y = rbl_ground_height(ground, point->x, point->z);
     self->place.is_raised = false;
     if (!ground->heights) return;
-    rbl_facet facet =
-        rbl_ground_facet(ground, rbl_ground_column(ground, point->x), rbl_ground_row(ground, point->z));
+    rbl_ground_triangle facet =
+        rbl_ground_triangle_at(ground, rbl_ground_column(ground, point->x), rbl_ground_row(ground, point->z));
     self->normal = rbl_normalize(rbl_vec(-facet.slope_x, 1, -facet.slope_z));
 }
 

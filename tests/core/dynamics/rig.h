@@ -25,7 +25,7 @@ typedef struct {
     rbl_random random;
     float rate;
     rbl_contact_material material;     ///< Of whatever is added next.
-    float density;                     ///< Likewise.
+    float density;                     ///< Also of whatever is added next.
     RBL_ARRAY(rig_piece) pieces;       ///< By `user`.
     RBL_ARRAY(rbl_obstacle) obstacles; ///< By key. One that has been removed has no shape.
     RBL_ARRAY(rbl_impact) impacts;     ///< Of every step so far.

@@ -1,0 +1,23 @@
+// The records of pieces, whether they are of bodies or stand for obstacles.
+#include "core/dynamics/broadphase/broadphase.h"
+
+uint32_t rbl_add_piece_record(rbl_physics *physics) {
+    uint32_t id = rbl_take_index(&physics->free_pieces, physics->pieces.count);
+    if (id == physics->pieces.count) {
+        rbl_set_count(physics->heap, &physics->pieces, id + 1);
+        rbl_set_count(physics->heap, &physics->sweeps, id + 1);
+        rbl_set_count(physics->heap, &physics->proxies, id + 1);
+    }
+    physics->pieces.items[id] = (rbl_piece){0};
+    physics->sweeps.items[id] = (rbl_sweep){0};
+    physics->proxies.items[id] = (rbl_proxy){.searched = RBL_BOUNDS_EMPTY};
+    return id;
+}
+
+void rbl_drop_piece_record(rbl_physics *physics, uint32_t piece) {
+    rbl_drop_pairs(physics, piece);
+    rbl_free(physics->heap, physics->pieces.items[piece].collider);
+    physics->pieces.items[piece] = (rbl_piece){0};
+    physics->proxies.items[piece].is_buffered = false;
+    rbl_push(physics->heap, &physics->free_pieces, piece);
+}

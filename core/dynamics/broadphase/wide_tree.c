@@ -1,0 +1,313 @@
+#include "core/dynamics/broadphase/wide_tree.h"
+
+enum {
+    CHANGES_PER_ITEM = 2, ///< Before a rebuild.
+    MOST_LOPSIDED = 16,   ///< A split that leaves one side less than 1 in this many is made even instead.
+    SAMPLES_PER_SPLIT = 16,
+    MOST_DEPTH = 128, ///< Of the deepest tree that lopsided splits of 2^32 items could make.
+};
+
+static rbl_bounds child_bounds(const rbl_wide_node *node, uint32_t i) {
+    return (rbl_bounds){{node->min[0][i], node->min[1][i], node->min[2][i]},
+                        {node->max[0][i], node->max[1][i], node->max[2][i]}};
+}
+
+static void set_child_bounds(rbl_wide_node *node, uint32_t i, rbl_bounds bounds) {
+    node->min[0][i] = bounds.min.x, node->min[1][i] = bounds.min.y, node->min[2][i] = bounds.min.z;
+    node->max[0][i] = bounds.max.x, node->max[1][i] = bounds.max.y, node->max[2][i] = bounds.max.z;
+}
+
+static rbl_bounds node_bounds(const rbl_wide_node *node) {
+    rbl_bounds bounds = RBL_BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < node->count; i++) bounds = rbl_bounds_union(bounds, child_bounds(node, i));
+    return bounds;
+}
+
+static void clear_children(rbl_wide_node *node) {
+    node->count = 0;
+    for (uint32_t i = 0; i < RBL_FAN; i++) set_child_bounds(node, i, RBL_BOUNDS_EMPTY);
+}
+
+static uint32_t add_node(rbl_wide_tree *tree, rbl_heap *heap) {
+    rbl_push(heap, &tree->nodes, (rbl_wide_node){.place = RBL_NONE});
+    clear_children(&tree->nodes.items[tree->nodes.count - 1]);
+    return tree->nodes.count - 1;
+}
+
+static void set_child(rbl_wide_tree *tree, uint32_t place, uint32_t child, rbl_bounds bounds) {
+    rbl_wide_node *node = &tree->nodes.items[place / RBL_FAN];
+    node->children[place % RBL_FAN] = child;
+    set_child_bounds(node, place % RBL_FAN, bounds);
+    *(child & RBL_ITEM_BIT ? &tree->places.items[child ^ RBL_ITEM_BIT] : &tree->nodes.items[child].place) =
+        place;
+}
+
+static void append_child(rbl_wide_tree *tree, uint32_t node, uint32_t child, rbl_bounds bounds) {
+    set_child(tree, node * RBL_FAN + tree->nodes.items[node].count++, child, bounds);
+}
+
+static void widen_above(rbl_wide_tree *tree, uint32_t node, rbl_bounds bounds) {
+    for (uint32_t place = tree->nodes.items[node].place; place != RBL_NONE;) {
+        rbl_wide_node *parent = &tree->nodes.items[place / RBL_FAN];
+        rbl_bounds old = child_bounds(parent, place % RBL_FAN);
+        if (rbl_bounds_contain(old, bounds)) return;
+        set_child_bounds(parent, place % RBL_FAN, rbl_bounds_union(old, bounds));
+        place = parent->place;
+    }
+}
+
+static rbl_wide_entry entry_of(rbl_bounds bounds, uint32_t item) {
+    rbl_vec3 center = rbl_bounds_center(bounds);
+    return (rbl_wide_entry){{center.x, center.y, center.z}, item};
+}
+
+/// Reorders two or more entries about the mean of their widest axis, and returns how many come first.
+static uint32_t split(rbl_wide_entry *entries, uint32_t count) {
+    float sum[3] = {0}, squares[3] = {0}, samples = 0;
+    for (uint32_t i = 0; i < count; i += 1 + count / SAMPLES_PER_SPLIT, samples++) {
+        for (int k = 0; k < 3; k++) {
+            float offset = entries[i].center[k] - entries[0].center[k];
+            sum[k] += offset;
+            squares[k] += offset * offset;
+        }
+    }
+    int axis = 0;
+    for (int k = 0; k < 3; k++) {
+        squares[k] -= sum[k] * sum[k] / samples;
+        if (squares[k] > squares[axis]) axis = k;
+    }
+    float mean = entries[0].center[axis] + sum[axis] / samples;
+    uint32_t low = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        rbl_wide_entry entry = entries[i];
+        bool is_low = entries[i].center[axis] < mean;
+        entries[i] = entries[low];
+        entries[low] = entry;
+        low += is_low;
+    }
+    uint32_t fewer = low < count - low ? low : count - low;
+    return fewer > count / MOST_LOPSIDED ? low : count / 2;
+}
+
+/// Gives some of a full node's children to a new node, which is returned without a parent.
+static uint32_t divide_node(rbl_wide_tree *tree, rbl_heap *heap, uint32_t node) {
+    uint32_t sibling = add_node(tree, heap);
+    rbl_wide_node full = tree->nodes.items[node];
+    rbl_wide_entry entries[RBL_FAN];
+    for (uint32_t i = 0; i < RBL_FAN; i++) entries[i] = entry_of(child_bounds(&full, i), i);
+    uint32_t kept = split(entries, RBL_FAN);
+    kept = kept < 2 ? 2 : kept > RBL_FAN - 2 ? RBL_FAN - 2 : kept;
+    clear_children(&tree->nodes.items[node]);
+    for (uint32_t i = 0; i < RBL_FAN; i++)
+        append_child(tree, i < kept ? node : sibling, full.children[entries[i].item],
+                     child_bounds(&full, entries[i].item));
+    return sibling;
+}
+
+static float half_perimeter(rbl_bounds bounds) {
+    rbl_vec3 size = rbl_bounds_size(bounds);
+    return size.x + size.y + size.z;
+}
+
+/// The child of a node with children that is the best home for `bounds`.
+static uint32_t nearest_child(const rbl_wide_node *node, rbl_bounds bounds) {
+    uint32_t best = 0;
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < node->count; i++) {
+        rbl_bounds child = child_bounds(node, i);
+        float cost = half_perimeter(rbl_bounds_union(child, bounds)) - 0.875f * half_perimeter(child);
+        best = cost < least ? i : best;
+        least = rbl_min(cost, least);
+    }
+    return node->children[best];
+}
+
+// As in a B-tree, full nodes are divided on the way down, so the tree grows at its root and stays shallow.
+void rbl_wide_insert(rbl_wide_tree *tree, rbl_heap *heap, uint32_t item, rbl_bounds bounds) {
+    if (item >= tree->places.count) rbl_set_count(heap, &tree->places, item + 1);
+    if (tree->nodes.count == 0) tree->root = add_node(tree, heap);
+    if (tree->nodes.items[tree->root].count == RBL_FAN) {
+        uint32_t old = tree->root;
+        tree->root = add_node(tree, heap);
+        append_child(tree, tree->root, old, node_bounds(&tree->nodes.items[old]));
+    }
+    uint32_t node = tree->root;
+    while (tree->nodes.items[node].count > 0) {
+        uint32_t child = nearest_child(&tree->nodes.items[node], bounds);
+        if (child & RBL_ITEM_BIT) break;
+        if (tree->nodes.items[child].count == RBL_FAN) {
+            uint32_t sibling = divide_node(tree, heap, child);
+            const rbl_wide_node *nodes = tree->nodes.items;
+            rbl_bounds kept = node_bounds(&nodes[child]), given = node_bounds(&nodes[sibling]);
+            set_child(tree, nodes[child].place, child, kept);
+            append_child(tree, node, sibling, given);
+            if (half_perimeter(rbl_bounds_union(given, bounds)) - half_perimeter(given) <
+                half_perimeter(rbl_bounds_union(kept, bounds)) - half_perimeter(kept))
+                child = sibling;
+        }
+        node = child;
+    }
+    append_child(tree, node, item | RBL_ITEM_BIT, bounds);
+    widen_above(tree, node, bounds);
+    tree->item_count++;
+    tree->changes += CHANGES_PER_ITEM;
+}
+
+void rbl_wide_move(rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds) {
+    uint32_t place = tree->places.items[item];
+    set_child_bounds(&tree->nodes.items[place / RBL_FAN], place % RBL_FAN, bounds);
+    widen_above(tree, place / RBL_FAN, bounds);
+    tree->changes++;
+}
+
+void rbl_wide_remove(rbl_wide_tree *tree, uint32_t item) {
+    uint32_t place = tree->places.items[item];
+    rbl_wide_node *node = &tree->nodes.items[place / RBL_FAN];
+    uint32_t last = --node->count;
+    set_child(tree, place, node->children[last], child_bounds(node, last));
+    set_child_bounds(node, last, RBL_BOUNDS_EMPTY);
+    tree->item_count--;
+    tree->changes++;
+}
+
+static void append_old_item(rbl_wide_tree *tree, uint32_t node, uint32_t old_place) {
+    const rbl_wide_node *old = &tree->old_nodes.items[old_place / RBL_FAN];
+    append_child(tree, node, old->children[old_place % RBL_FAN], child_bounds(old, old_place % RBL_FAN));
+}
+
+/// Makes a node of entries whose `item` is a place among the old nodes.
+static uint32_t build(rbl_wide_tree *tree, rbl_heap *heap, rbl_wide_entry *entries, uint32_t count) {
+    uint32_t node = add_node(tree, heap);
+    if (count <= RBL_FAN) {
+        for (uint32_t i = 0; i < count; i++) append_old_item(tree, node, entries[i].item);
+        return node;
+    }
+    uint32_t firsts[RBL_FAN] = {0}, counts[RBL_FAN] = {count}, groups = 1;
+    for (uint32_t largest = 0; groups < RBL_FAN && counts[largest] > RBL_FAN;) {
+        uint32_t low = split(entries + firsts[largest], counts[largest]);
+        firsts[groups] = firsts[largest] + low;
+        counts[groups++] = counts[largest] - low;
+        counts[largest] = low;
+        for (uint32_t i = 0; i < groups; i++) largest = counts[i] > counts[largest] ? i : largest;
+    }
+    for (uint32_t i = 0; i < groups; i++) {
+        uint32_t child = build(tree, heap, entries + firsts[i], counts[i]);
+        append_child(tree, node, child, node_bounds(&tree->nodes.items[child]));
+    }
+    return node;
+}
+
+void rbl_wide_rebuild_if_due(rbl_wide_tree *tree, rbl_heap *heap) {
+    if (tree->changes < CHANGES_PER_ITEM * tree->item_count || tree->changes < RBL_FAN) return;
+    // Room for any likely shape of tree, so that later rebuilds do not allocate.
+    rbl_reserve(heap, &tree->nodes, tree->item_count / 3 + 1);
+    rbl_reserve(heap, &tree->old_nodes, tree->nodes.capacity);
+    rbl_reserve(heap, &tree->entries, tree->item_count);
+    tree->entries.count = 0;
+    for (uint32_t n = 0; n < tree->nodes.count; n++) {
+        const rbl_wide_node *node = &tree->nodes.items[n];
+        tree->old_nodes.items[n] = *node;
+        for (uint32_t i = 0; i < node->count; i++)
+            if (node->children[i] & RBL_ITEM_BIT)
+                tree->entries.items[tree->entries.count++] = entry_of(child_bounds(node, i), n * RBL_FAN + i);
+    }
+    tree->nodes.count = tree->changes = 0;
+    tree->root = build(tree, heap, tree->entries.items, tree->entries.count);
+}
+
+typedef struct {
+    const rbl_wide_tree *tree;
+    float from[3], direction[3];
+    rbl_ray_visitor *visit;
+    void *context;
+} ray;
+
+static bool crosses(const ray *path, const rbl_wide_node *node, uint32_t child, float reach) {
+    float enter = 0, leave = reach;
+    for (int k = 0; k < 3; k++) {
+        float low = node->min[k][child] - path->from[k], high = node->max[k][child] - path->from[k];
+        if (low > high || (path->direction[k] == 0 && (low > 0 || high < 0))) return false;
+        if (path->direction[k] == 0) continue;
+        low /= path->direction[k];
+        high /= path->direction[k];
+        enter = rbl_max(enter, rbl_min(low, high));
+        leave = rbl_min(leave, rbl_max(low, high));
+    }
+    return enter <= leave;
+}
+
+static float cast_below(const ray *path, uint32_t index, float reach) {
+    const rbl_wide_node *node = &path->tree->nodes.items[index];
+    for (uint32_t i = 0; i < node->count; i++) {
+        if (!crosses(path, node, i, reach)) continue;
+        uint32_t child = node->children[i];
+        reach = child & RBL_ITEM_BIT ? path->visit(path->context, child ^ RBL_ITEM_BIT, reach)
+                                     : cast_below(path, child, reach);
+    }
+    return reach;
+}
+
+float rbl_wide_cast(const rbl_wide_tree *tree, rbl_vec3 from, rbl_vec3 direction, float reach,
+                    rbl_ray_visitor *visit, void *context) {
+    ray path = {tree, {from.x, from.y, from.z}, {direction.x, direction.y, direction.z}, visit, context};
+    return tree->item_count ? cast_below(&path, tree->root, reach) : reach;
+}
+
+void rbl_wide_transfer(rbl_wide_tree *tree, rbl_archive *archive, uint32_t item_limit) {
+    rbl_transfer(archive, tree->root, tree->item_count, tree->changes);
+    rbl_transfer_plain(archive, &tree->nodes);
+    if (!rbl_is_loading(archive)) return;
+    rbl_set_count(archive->heap, &tree->places, item_limit);
+    memset(tree->places.items, 0xff, item_limit * sizeof *tree->places.items);
+    for (uint32_t n = 0; n < tree->nodes.count; n++) {
+        const rbl_wide_node *node = &tree->nodes.items[n];
+        rbl_expect(archive, node->count <= RBL_FAN);
+        for (uint32_t i = 0; i < node->count; i++) {
+            if (!(node->children[i] & RBL_ITEM_BIT)) continue;
+            rbl_expect(archive, (node->children[i] ^ RBL_ITEM_BIT) < item_limit);
+            tree->places.items[node->children[i] ^ RBL_ITEM_BIT] = n * RBL_FAN + i;
+        }
+    }
+}
+
+typedef struct {
+    const rbl_wide_tree *tree;
+    rbl_audit *audit;
+    uint32_t nodes, items;
+} census;
+
+/// A node knows its one place, so none is reached twice.
+static void validate_below(census *found, uint32_t index, uint32_t place, rbl_bounds within, uint32_t depth) {
+    const rbl_wide_tree *tree = found->tree;
+    rbl_require(found->audit, index < tree->nodes.count && depth < MOST_DEPTH);
+    const rbl_wide_node *node = &tree->nodes.items[index];
+    rbl_require(found->audit, node->place == place && node->count <= RBL_FAN);
+    found->nodes++;
+    for (uint32_t i = 0; i < node->count; i++) {
+        uint32_t child = node->children[i], item = child ^ RBL_ITEM_BIT;
+        rbl_require(found->audit, rbl_bounds_contain(within, child_bounds(node, i)));
+        if (child & RBL_ITEM_BIT) {
+            rbl_require(found->audit,
+                        item < tree->places.count && tree->places.items[item] == index * RBL_FAN + i);
+            found->items++;
+        } else {
+            validate_below(found, child, index * RBL_FAN + i, child_bounds(node, i), depth + 1);
+        }
+    }
+}
+
+void rbl_wide_validate(const rbl_wide_tree *tree, rbl_audit *audit) {
+    census found = {tree, audit, 0, 0};
+    rbl_bounds everywhere = {RBL_BOUNDS_EMPTY.max, RBL_BOUNDS_EMPTY.min};
+    if (tree->nodes.count) validate_below(&found, tree->root, RBL_NONE, everywhere, 0);
+    rbl_require(audit, found.nodes == tree->nodes.count && found.items == tree->item_count);
+}
+
+bool rbl_wide_holds(const rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds) {
+    uint32_t place = item < tree->places.count ? tree->places.items[item] : RBL_NONE;
+    if (place / RBL_FAN >= tree->nodes.count) return false;
+    const rbl_wide_node *node = &tree->nodes.items[place / RBL_FAN];
+    rbl_bounds held = child_bounds(node, place % RBL_FAN);
+    return place % RBL_FAN < node->count && node->children[place % RBL_FAN] == (item | RBL_ITEM_BIT) &&
+           rbl_bounds_contain(held, bounds) && rbl_bounds_contain(bounds, held);
+}

@@ -1,0 +1,51 @@
+/// The broad phase: a tree of boxes with eight children a node, which one vector operation tests together.
+///
+/// Moving an item only widens the boxes above it. The tree is built afresh once its changes outnumber its
+/// items, so the cost follows what moves and not what sleeps. All zeros is an empty tree.
+#pragma once
+
+#include "core/base/archive.h"
+#include "core/geometry/tree.h"
+
+enum { RBL_FAN = 8 };
+
+/// Marks a child that is an item and not a node.
+#define RBL_ITEM_BIT 0x80000000u
+
+typedef struct {
+    float min[3][RBL_FAN], max[3][RBL_FAN]; ///< By axis, then child. An unused child's box is empty.
+    uint32_t children[RBL_FAN];
+    uint32_t count;
+    uint32_t place; ///< Its parent times RBL_FAN, plus which child it is. RBL_NONE for the root.
+} rbl_wide_node;
+
+typedef struct {
+    float center[3];
+    uint32_t item;
+} rbl_wide_entry;
+
+typedef struct {
+    RBL_ARRAY(rbl_wide_node) nodes, old_nodes;
+    RBL_ARRAY(rbl_wide_entry) entries; ///< Scratch for building.
+    rbl_indices places;                ///< By item, as a node's `place`.
+    uint32_t root, item_count, changes;
+} rbl_wide_tree;
+
+void rbl_wide_insert(rbl_wide_tree *tree, rbl_heap *heap, uint32_t item, rbl_bounds bounds);
+void rbl_wide_move(rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds);
+void rbl_wide_remove(rbl_wide_tree *tree, uint32_t item);
+
+/// Builds the tree afresh if it has changed enough for that to pay.
+void rbl_wide_rebuild_if_due(rbl_wide_tree *tree, rbl_heap *heap);
+
+/// As rbl_tree_cast. The test against a box is one of the kernels.
+float rbl_wide_cast(const rbl_wide_tree *tree, rbl_vec3 from, rbl_vec3 direction, float reach,
+                    rbl_ray_visitor *visit, void *context);
+
+/// The tree just as it is, since its shape decides the order of what is found. Items are below `item_limit`.
+void rbl_wide_transfer(rbl_wide_tree *tree, rbl_archive *archive, uint32_t item_limit);
+
+void rbl_wide_validate(const rbl_wide_tree *tree, rbl_audit *audit);
+
+/// Whether a valid tree has an item, with just these bounds.
+bool rbl_wide_holds(const rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds);

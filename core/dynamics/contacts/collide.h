@@ -1,0 +1,169 @@
+/// Bringing each pair's contact up to date, with as little work as its motion allows.
+///
+/// A pair that is apart is left alone until its motion has used up the known gap. One that touches keeps its
+/// points while it has barely shifted (Erin Catto's contact recycling).
+#pragma once
+
+#include <stddef.h>
+
+#include "core/dynamics/contacts/manifolds.h"
+#include "core/dynamics/kernels/kernels.h"
+
+enum {
+    PREFETCH_PAIRS = 2,
+    PREFETCHED_SHAPE_BYTES = 1280, ///< Most of a typical chunk.
+    ACTIVE_PAIR_NS = 30,
+    AXIS_TEST_NS = 120,
+};
+
+/// How far two pieces may shift before their points are found afresh: metres, and as a share of their size.
+/// Those that do not touch yet may also shift by a share of their gap.
+static const float MOST_SHIFT = 0.004f;
+static const float SHIFT_PER_RADIUS = 0.02f;
+static const float SHIFT_PER_GAP = 0.5f;
+
+/// A body this many times as heavy as another is more than the contact solver copes with unaided.
+static const float HIGH_MASS_RATIO = 4;
+
+/// The gap now along a pair's axis, which is first guessed if it has none.
+static float measure_axis(const pair_sweep *c, rbl_active_pair *active) {
+    const rbl_piece *a = c->pieces[0], *b = c->pieces[1];
+    rbl_vec3 between = rbl_point_sub(a->center, b->center);
+    if (rbl_dot(active->axis, active->axis) == 0) active->axis = rbl_normalize(between);
+    return rbl_dot(active->axis, between) +
+           lowest_along(a->collider, rbl_basis_unapply(&a->basis, active->axis)) +
+           lowest_along(b->collider, rbl_basis_unapply(&b->basis, rbl_negate(active->axis)));
+}
+
+/// Looks at a pair in earnest, and returns whether it has a contact.
+static bool examine_pair(rbl_physics *physics, rbl_active_pair *active, const pair_sweep *c,
+                         uint64_t *work_ns) {
+    bool is_ground = active->b == RBL_GROUND;
+    if (!is_ground && !active->manifold) {
+        *work_ns += AXIS_TEST_NS;
+        active->slack = measure_axis(c, active);
+        if (active->slack > reach_along(c, active->axis)) return false;
+        pair_sweep along = *c;
+        along.angular_travel = rbl_min(c->angular_travel, angular_closing(c, active->axis));
+        if (active->slack > reach_along(&along, active->axis)) return false;
+    }
+    contact_result found;
+    const rbl_manifold *old = &physics->manifolds.items[active->manifold];
+    found.feature_kind = old->feature_kind;
+    found.features = old->features;
+    found.work_ns = 0;
+    time_of_impact when;
+    when.t = 0;
+    if (is_ground && physics->def.ground->heights)
+        advance_over_field(physics, c, &when, &found);
+    else
+        advance_to_impact(c, rbl_manifold_force(old) > 0, is_ground ? rbl_vec(0, 1, 0) : active->axis, &when,
+                          &found);
+    *work_ns += found.work_ns;
+    active->axis = found.axis;
+    active->slack = when.t == 0 ? found.gap : -RBL_FAR;
+    if (!found.count || found.gap > reach_along(c, found.axis)) return false;
+
+    renew_manifolds(physics, active, c, &when, &found);
+    float radius = c->pieces[0]->collider->radius;
+    if (!is_ground) radius = rbl_min(radius, c->pieces[1]->collider->radius);
+    active->slack =
+        when.t == 0 ? rbl_min(MOST_SHIFT, SHIFT_PER_RADIUS * radius) + SHIFT_PER_GAP * rbl_max(found.gap, 0)
+                    : -RBL_FAR;
+    return true;
+}
+
+/// Whether the heavier side is awake and heavy enough for its speed, and the two may touch in this step.
+static bool may_squeeze(const rbl_physics *physics, const rbl_manifold *m, const rbl_sweep *a,
+                        const rbl_sweep *b) {
+    const rbl_sweep *heavy = a->mass > b->mass ? a : b, *light = a->mass > b->mass ? b : a;
+    float speed = (rbl_length(heavy->travel) + heavy->angular_travel) / physics->seconds;
+    if (!heavy->slot || !rbl_is_worth_bracing(rbl_bracing_mass(heavy->mass, speed), light->mass))
+        return false;
+    float closing =
+        rbl_max(rbl_dot(m->normal, rbl_sub(b->travel, a->travel)), 0) + a->angular_travel + b->angular_travel;
+    return rbl_manifold_gap(m) < closing + physics->sag + RBL_TOUCHING;
+}
+
+INLINE uint16_t describe_contact(const rbl_physics *physics, const rbl_active_pair *active) {
+    const rbl_manifold *m = &physics->manifolds.items[active->manifold];
+    const rbl_sweep *a = &physics->sweeps.items[active->a], *b = &physics->sweeps.items[active->b];
+    bool is_body = b->mass > 0;
+    bool high_ratio = is_body && rbl_max(a->mass, b->mass) > HIGH_MASS_RATIO * rbl_min(a->mass, b->mass) &&
+                      may_squeeze(physics, m, a, b);
+    return (uint16_t)(m->count | (m->next != 0) * RBL_SEEN_CHAIN |
+                      (!is_body & (active->b != RBL_GROUND)) * RBL_SEEN_OBSTACLE |
+                      (is_body & (!a->slot | !b->slot)) * RBL_SEEN_SLEEPER |
+                      high_ratio * RBL_SEEN_HIGH_RATIO);
+}
+
+INLINE float rough_length(rbl_vec3 v) { return fabsf(v.x) + fabsf(v.y) + fabsf(v.z); }
+
+INLINE pair_sweep sweep_of_pair(const rbl_physics *physics, const rbl_active_pair *active) {
+    const rbl_sweep *a = &physics->sweeps.items[active->a], *b = &physics->sweeps.items[active->b];
+    pair_sweep c = {{&physics->pieces.items[active->a], &physics->pieces.items[active->b]},
+                    {a, b},
+                    rbl_sub(a->travel, b->travel),
+                    a->angular_travel + b->angular_travel,
+                    .least_margin = RBL_LEAST_MARGIN + physics->sag};
+    float haste = rough_length(a->travel) + rough_length(b->travel) + c.angular_travel;
+    c.margin = rbl_min(RBL_LEAST_MARGIN + haste, RBL_MOST_MARGIN) + physics->sag;
+    return c;
+}
+
+/// Takes the last step's motion off a pair's slack, and returns whether what is left will not do for this
+/// one. Which way it goes cannot be predicted, so it has no branch.
+INLINE bool use_up_slack(rbl_active_pair *active, const pair_sweep *c) {
+    const rbl_sweep *a = c->sweeps[0], *b = c->sweeps[1];
+    rbl_vec3 moved = rbl_sub(a->moved, b->moved);
+    const float used[2] = {-rbl_dot(active->axis, moved), rbl_length(moved)};
+    const float needed[2] = {reach_along(c, active->axis), rbl_length(c->travel) + c->angular_travel};
+    active->slack = active->slack - (a->angular_moved + b->angular_moved) - used[active->manifold != 0];
+    return !(active->slack > needed[active->manifold != 0]);
+}
+
+/// Waiting for memory would take as long as the tests themselves, so it is sent for a few pairs ahead.
+INLINE void prefetch_shapes(const rbl_physics *physics, const rbl_active_pair *active) {
+    const rbl_collider *a = physics->pieces.items[active->a].collider,
+                       *b = physics->pieces.items[active->b].collider;
+    if (!b) b = a;
+    rbl_prefetch(a, PREFETCHED_SHAPE_BYTES);
+    rbl_prefetch(b, PREFETCHED_SHAPE_BYTES);
+    rbl_prefetch(&physics->manifolds.items[active->manifold], sizeof(rbl_manifold));
+}
+
+static void collide_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const rbl_pass *pass = context;
+    rbl_physics *physics = pass->physics;
+    rbl_active_pair *active_pairs = physics->active_pairs.items + pass->first;
+    uint16_t *seen = physics->seen.items + pass->first;
+    uint32_t stale[RBL_PAIRS_PER_JOB], stale_count = 0, live[RBL_PAIRS_PER_JOB], live_count = 0;
+    for (uint32_t i = begin; i < end; i++) {
+        pair_sweep c = sweep_of_pair(physics, &active_pairs[i]);
+        bool near = rbl_boxes_meet(&c.sweeps[0]->box, &c.sweeps[1]->box),
+             is_stale = use_up_slack(&active_pairs[i], &c);
+        seen[i] = near ? 0 : RBL_SEEN_GONE;
+        stale[stale_count] = live[live_count] = i;
+        stale_count += near & is_stale;
+        live_count += near & !is_stale & (active_pairs[i].manifold != 0);
+    }
+    for (uint32_t k = 0; k < stale_count; k++) {
+        rbl_prefetch(&physics->pieces.items[active_pairs[stale[k]].a], offsetof(rbl_piece, extent));
+        rbl_prefetch(&physics->pieces.items[active_pairs[stale[k]].b], offsetof(rbl_piece, extent));
+    }
+
+    uint64_t work_ns = (uint64_t)(end - begin) * ACTIVE_PAIR_NS;
+    for (uint32_t k = 0; k < stale_count; k++) {
+        if (k + PREFETCH_PAIRS < stale_count)
+            prefetch_shapes(physics, &active_pairs[stale[k + PREFETCH_PAIRS]]);
+        rbl_active_pair *active = &active_pairs[stale[k]];
+        pair_sweep c = sweep_of_pair(physics, active);
+        if (examine_pair(physics, active, &c, &work_ns))
+            live[live_count++] = stale[k];
+        else if (active->manifold)
+            seen[stale[k]] = RBL_SEEN_PARTED;
+    }
+    for (uint32_t k = 0; k < live_count; k++)
+        seen[live[k]] = describe_contact(physics, &active_pairs[live[k]]);
+    physics->scratch[worker].work_ns += work_ns;
+}

@@ -1,0 +1,84 @@
+/// Turning the points that a test found into the manifolds that the solver keeps.
+#pragma once
+
+#include "core/dynamics/contacts/time_of_impact.h"
+
+static uint32_t take_manifold(rbl_physics *physics, uint32_t pair) {
+    uint32_t taken = atomic_fetch_add_explicit(&physics->manifolds_taken, 1, memory_order_relaxed);
+    const rbl_indices *unused = &physics->free_manifolds;
+    uint32_t index = taken < unused->count ? unused->items[unused->count - 1 - taken]
+                                           : physics->manifolds.count + (taken - unused->count);
+    physics->manifolds.items[index] = (rbl_manifold){.pair = pair};
+    return index;
+}
+
+/// Hands each old point's force to the nearest new point, so that the solver starts from the same load.
+static void inherit_forces(rbl_manifold *m, const rbl_manifold *old) {
+    m->friction_force = rbl_add(m->friction_force, old->friction_force);
+    m->twist += old->twist;
+    for (uint32_t i = 0; i < old->count; i++) {
+        uint32_t nearest = 0;
+        float least_squared = FLT_MAX;
+        for (uint32_t j = 0; j < m->count; j++) {
+            rbl_vec3 between = rbl_sub(m->points[j].arm, old->points[i].arm);
+            float squared = rbl_dot(between, between);
+            nearest = squared < least_squared ? j : nearest;
+            least_squared = rbl_min(squared, least_squared);
+        }
+        m->forces[nearest] += old->forces[i];
+    }
+}
+
+static void fill_manifold(rbl_manifold *m, const pair_sweep *c, const time_of_impact *when, const patch *p) {
+    const placement *a = &when->placements[0], *b = &when->placements[1];
+    rbl_contact_material first = c->pieces[0]->material, second = c->pieces[1]->material;
+    m->normal = p->normal;
+    m->friction = sqrtf(first.friction * second.friction);
+    m->restitution = rbl_max(first.restitution, second.restitution);
+    rbl_vec3 between = b->collider ? rbl_point_sub(a->center, b->center) : rbl_vec(0, 0, 0);
+    m->offset = rbl_add(between, rbl_sub(b->arm, a->arm));
+    m->count = (uint16_t)p->count;
+    for (uint32_t i = 0; i < p->count; i++) {
+        rbl_vec3 position = p->points[i].position;
+        m->points[i] = (rbl_contact_point){.arm = rbl_add(position, a->arm), .gap = p->points[i].gap};
+        if (when->t == 0) continue;
+        // The gap that, closing at a steady rate from now on, comes to this one at that moment.
+        rbl_vec3 travel =
+            rbl_add(c->travel, rbl_sub(rbl_cross(c->pieces[0]->turn, position),
+                                       rbl_cross(c->pieces[1]->turn, rbl_add(position, between))));
+        m->points[i].gap += rbl_max(-rbl_dot(travel, p->normal), 0) * when->t;
+    }
+}
+
+/// Replaces a pair's manifolds with what was found. Those left over stay in its chain, empty.
+static void renew_manifolds(rbl_physics *physics, rbl_active_pair *active, const pair_sweep *c,
+                            const time_of_impact *when, const contact_result *found) {
+    rbl_manifold *all = physics->manifolds.items, old[RBL_GROUND_MANIFOLDS], *fresh[RBL_GROUND_MANIFOLDS];
+    uint32_t old_count = 0;
+    for (uint32_t index = active->manifold; index; index = all[index].next) {
+        old[old_count++] = all[index];
+        memset(all[index].points, 0, sizeof all[index].points);
+        memset(all[index].forces, 0, sizeof all[index].forces);
+        all[index].count = 0;
+        all[index].friction_force = rbl_vec(0, 0, 0);
+        all[index].twist = 0;
+    }
+    if (!active->manifold)
+        physics->pairs.items[active->pair].manifold = active->manifold = take_manifold(physics, active->pair);
+    for (uint32_t i = 0; i < found->count; i++) {
+        if (i > 0 && !fresh[i - 1]->next) fresh[i - 1]->next = take_manifold(physics, active->pair);
+        fresh[i] = &all[i ? fresh[i - 1]->next : active->manifold];
+        fill_manifold(fresh[i], c, when, &found->patches[i]);
+    }
+    all[active->manifold].feature_kind = (uint16_t)found->feature_kind;
+    all[active->manifold].features = found->features;
+    for (uint32_t i = 0; i < old_count; i++) {
+        rbl_manifold *heir = NULL;
+        float best = 0.8f; // The cosine past which an old force says nothing of a new contact.
+        for (uint32_t j = 0; j < found->count; j++) {
+            float cosine = rbl_dot(fresh[j]->normal, old[i].normal);
+            if (cosine > best) best = cosine, heir = fresh[j];
+        }
+        if (heir) inherit_forces(heir, &old[i]);
+    }
+}

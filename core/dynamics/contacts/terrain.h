@@ -1,0 +1,249 @@
+/// Where a convex piece touches the ground.
+///
+/// The height of a piece's underside over a height field is least at one of its vertices, at one of the
+/// field's peaks, or where one of its edges crosses a ridge. Creases that are flat or hollow are passed over,
+/// so nothing can catch on them.
+#pragma once
+
+#include "core/dynamics/contacts/axes.h"
+#include "core/dynamics/contacts/patch.h"
+#include "core/dynamics/ground.h"
+
+enum {
+    MOST_SAMPLES_ACROSS = 96, ///< A piece that spans more cells feels only every so many.
+    PLANE_TEST_NS = 450,
+    FIELD_VERTEX_NS = 55,
+    FIELD_SAMPLE_NS = 4,
+};
+
+/// Points whose normals are this near share a manifold.
+static const float SAME_SLOPE_COSINE = 0.998f;
+
+/// By this much slope a face or an edge may cut into the side of a peak or ridge and still rest on its top.
+static const float SLOPE_TOLERANCE = 0.05f;
+static const float LEAST_CREASE_SLOPE = 1e-3f;
+
+/// `turn` is what remains of the piece's in this step. Vertices are wanted if they are within `window` of
+/// being the lowest, now or after that.
+static void examine_plane(const placement *piece, rbl_vec3 turn, float reach, float window,
+                          contact_result *out) {
+    const rbl_collider *c = piece->collider;
+    rbl_vec3 world_up = {0, 1, 0}, up = rbl_basis_unapply(&piece->basis, world_up);
+    float lowest = lowest_along(c, up);
+    out->axis = world_up;
+    out->gap = (float)(piece->center.y + lowest);
+    out->count = out->gap <= reach;
+    out->work_ns += PLANE_TEST_NS;
+    if (!out->count) return;
+
+    rbl_vec3 later_up = rbl_basis_unapply(&piece->basis, rbl_unrotate(rbl_quat_from_turn(turn), world_up));
+    rbl_vec3 straight_up = rbl_add(up, rbl_basis_unapply(&piece->basis, rbl_cross(world_up, turn)));
+    float later_lowest = lowest_along(c, later_up);
+    patch *p = &out->patches[0];
+    p->normal = world_up;
+    p->count = 0;
+    for (uint32_t first = 0; first < c->vertex_count; first += WIDTH) {
+        lanes3 vertices = load_vertices(c, first);
+        lanes now = dot3(vertices, splat3(up)) - lowest, later = dot3(vertices, splat3(later_up));
+        lanes heights = lesser(now, later - later_lowest);
+        // The solver moves points in straight lines. One that curves up from that is given the difference.
+        lanes curve = lesser(greater(later - dot3(vertices, splat3(straight_up)), splat(0)), now);
+        for (uint32_t set = bits(heights <= window); set; set &= set - 1) {
+            uint32_t lane = lowest_bit(set);
+            if (first + lane >= c->vertex_count) break;
+            add_point(p, (patch_point){rbl_mat3_apply(piece->basis, c->vertices[first + lane]),
+                                       out->gap + now[lane] + curve[lane], heights[lane]});
+        }
+    }
+    reduce_patch(p);
+}
+
+/// A piece over a height field.
+typedef struct {
+    const rbl_ground_def *ground;
+    const placement *piece;
+    double column, row; ///< Of its centre.
+    float reach;
+    float top;                           ///< The highest sample under it, above its centre.
+    int32_t first[2], last[2], stride;   ///< The columns and rows under it.
+    float nearest[RBL_GROUND_MANIFOLDS]; ///< The least gap of each patch.
+    contact_result *out;
+} survey;
+
+INLINE rbl_ground_triangle facet_at(const survey *s, rbl_vec3 position) {
+    rbl_ground_triangle facet = rbl_ground_triangle_at(s->ground, s->column + position.x / s->ground->cell,
+                                                       s->row + position.z / s->ground->cell);
+    facet.height -= s->piece->center.y;
+    return facet;
+}
+
+INLINE rbl_vec3 facet_normal(rbl_ground_triangle facet) {
+    return rbl_normalize(rbl_vec(-facet.slope_x, 1, -facet.slope_z));
+}
+
+/// Files a point under the patch of its slope. With none left, the patch that is farthest off gives way.
+static void note_point(survey *s, rbl_vec3 position, rbl_vec3 normal, float gap) {
+    contact_result *out = s->out;
+    if (gap < out->gap) out->gap = gap, out->axis = normal;
+    if (gap > s->reach) return;
+    uint32_t chosen = 0, farthest = 0;
+    float best = -1;
+    for (uint32_t i = 0; i < out->count; i++) {
+        float cosine = rbl_dot(out->patches[i].normal, normal);
+        if (cosine > best) best = cosine, chosen = i;
+        if (s->nearest[i] > s->nearest[farthest]) farthest = i;
+    }
+    bool has_room = out->count < RBL_GROUND_MANIFOLDS;
+    if (best < SAME_SLOPE_COSINE && (has_room || s->nearest[farthest] > rbl_max(gap, 0) + RBL_TOUCHING)) {
+        chosen = has_room ? out->count++ : farthest;
+        out->patches[chosen].count = 0;
+        s->nearest[chosen] = FLT_MAX;
+    }
+    if (gap < s->nearest[chosen]) {
+        s->nearest[chosen] = gap;
+        out->patches[chosen].normal = normal;
+    }
+    add_point(&out->patches[chosen], (patch_point){position, gap, gap});
+}
+
+/// Notes where an edge passes over the ridges of one family of grid lines. `start` and `end` are its ends,
+/// measured across those lines in cells.
+static void cross_ridges(survey *s, rbl_vec3 from, rbl_vec3 along, double start, double end) {
+    int32_t first = rbl_ground_cell(start < end ? start : end) + 1,
+            last = rbl_ground_cell(start < end ? end : start);
+    float length = rbl_length(along);
+    for (int32_t line = first; line <= last; line += s->stride) {
+        float t = (float)((line - start) / (end - start)),
+              nudge = 0.01f / rbl_max((float)fabs(end - start), 1);
+        rbl_vec3 position = rbl_add_scaled(from, along, t);
+        if (position.y > s->top + s->reach) continue;
+        rbl_vec3 before = facet_normal(facet_at(s, rbl_add_scaled(position, along, -nudge)));
+        rbl_vec3 after = facet_normal(facet_at(s, rbl_add_scaled(position, along, nudge)));
+        float sinking = -rbl_dot(along, before) / length, rising = rbl_dot(along, after) / length;
+        s->out->work_ns += 2 * FIELD_VERTEX_NS;
+        if (rbl_min(sinking, rising) < -SLOPE_TOLERANCE || sinking + rising < LEAST_CREASE_SLOPE) continue;
+        rbl_vec3 normal =
+            rbl_normalize(rbl_lerp(before, after, rbl_clamp(sinking / (sinking + rising), 0, 1)));
+        note_point(s, position, normal, (position.y - (float)facet_at(s, position).height) * normal.y);
+    }
+}
+
+static void survey_vertices_and_edges(survey *s) {
+    const rbl_collider *c = s->piece->collider;
+    rbl_vec3 up = rbl_basis_unapply(&s->piece->basis, rbl_vec(0, 1, 0));
+    double per_metre = 1.0 / s->ground->cell;
+    for (uint32_t v = 0; v < c->vertex_count; v++) {
+        rbl_vec3 from = rbl_mat3_apply(s->piece->basis, c->vertices[v]);
+        rbl_ground_triangle facet = facet_at(s, from);
+        rbl_vec3 normal = facet_normal(facet);
+        note_point(s, from, normal, (from.y - (float)facet.height) * normal.y);
+        for (uint32_t i = c->first_half_edge[v]; i < c->first_half_edge[v + 1]; i++) {
+            rbl_half_edge half_edge = c->half_edges[i];
+            if (half_edge.to < v || rbl_min(rbl_dot(rbl_collider_normal(c, half_edge.left), up),
+                                            rbl_dot(rbl_collider_normal(c, half_edge.right), up)) >= 0)
+                continue;
+            rbl_vec3 to = rbl_mat3_apply(s->piece->basis, c->vertices[half_edge.to]);
+            if (rbl_min(from.y, to.y) > s->top + s->reach) continue;
+            double x[2] = {s->column + from.x * per_metre, s->column + to.x * per_metre};
+            double z[2] = {s->row + from.z * per_metre, s->row + to.z * per_metre};
+            cross_ridges(s, from, rbl_sub(to, from), x[0], x[1]);
+            cross_ridges(s, from, rbl_sub(to, from), z[0], z[1]);
+            cross_ridges(s, from, rbl_sub(to, from), x[0] - z[0], x[1] - z[1]);
+        }
+    }
+    s->out->work_ns += c->vertex_count * FIELD_VERTEX_NS;
+}
+
+/// Whether a plane with this normal could rest on a sample, and on it more than on the ground around.
+static bool is_peak(const survey *s, int32_t column, int32_t row, rbl_vec3 normal) {
+    static const int32_t directions[3][2] = {{1, 0}, {0, 1}, {1, 1}};
+    float height = rbl_ground_sample(s->ground, column, row), run = s->ground->cell * (float)s->stride;
+    float sharpest = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        int32_t x = directions[i][0], z = directions[i][1];
+        float ahead =
+            (rbl_ground_sample(s->ground, column + x * s->stride, row + z * s->stride) - height) / run;
+        float behind =
+            (rbl_ground_sample(s->ground, column - x * s->stride, row - z * s->stride) - height) / run;
+        float tilt = normal.x * (float)x + normal.z * (float)z;
+        if (rbl_max(ahead * normal.y + tilt, behind * normal.y - tilt) > SLOPE_TOLERANCE) return false;
+        sharpest = rbl_max(sharpest, -ahead - behind);
+    }
+    return sharpest > LEAST_CREASE_SLOPE;
+}
+
+/// Notes a sample of the field if it is a peak, and a face of the piece is straight above it.
+static void survey_sample(survey *s, int32_t column, int32_t row, rbl_vec3 position) {
+    const rbl_collider *c = s->piece->collider;
+    lanes3 point = splat3(rbl_basis_unapply(&s->piece->basis, position));
+    lanes3 up = splat3(rbl_basis_unapply(&s->piece->basis, rbl_vec(0, 1, 0)));
+    contest entry = open_contest();
+    lanes exit = splat(FLT_MAX);
+    for (uint32_t f = 0; f < c->face_count; f += WIDTH) {
+        lanes4 planes = load_planes(c, f);
+        lanes rate = dot3(planes.v, up), outside = dot3(planes.v, point) - planes.w;
+        mask facing_down = rate < -1e-4f;
+        lanes distance = -outside / pick(facing_down, rate, greater(rate, splat(1e-6f)));
+        enter(&entry, pick(facing_down, distance, splat(-FLT_MAX)), f);
+        exit = lesser(exit, pick(facing_down, splat(FLT_MAX), distance));
+    }
+    float rise;
+    rbl_vec3 normal =
+        rbl_negate(rbl_mat3_apply(s->piece->basis, rbl_collider_normal(c, winner(entry, &rise))));
+    s->out->work_ns += FIELD_VERTEX_NS;
+    if (rise <= least(exit) && is_peak(s, column, row, normal))
+        note_point(s, position, normal, rise * normal.y);
+}
+
+static void survey_peaks(survey *s, float underside) {
+    for (int32_t row = s->first[1]; row <= s->last[1]; row += s->stride) {
+        for (int32_t column = s->first[0]; column <= s->last[0]; column += s->stride) {
+            float y = (float)(rbl_ground_sample(s->ground, column, row) - s->piece->center.y);
+            if (y < underside - s->reach) continue;
+            survey_sample(s, column, row,
+                          rbl_vec((float)(column - s->column) * s->ground->cell, y,
+                                  (float)(row - s->row) * s->ground->cell));
+        }
+    }
+}
+
+/// Finds which samples are under a box about the piece's centre, and the highest of them.
+static survey begin_survey(const rbl_ground_def *ground, const placement *piece, rbl_bounds box,
+                           contact_result *out) {
+    survey s = {ground, piece, rbl_ground_column(ground, piece->center.x),
+                rbl_ground_row(ground, piece->center.z), .out = out};
+    s.first[0] = rbl_ground_cell(s.column + box.min.x / ground->cell);
+    s.first[1] = rbl_ground_cell(s.row + box.min.z / ground->cell);
+    s.last[0] = rbl_ground_cell(s.column + box.max.x / ground->cell) + 1;
+    s.last[1] = rbl_ground_cell(s.row + box.max.z / ground->cell) + 1;
+    rbl_vec3 size = rbl_bounds_size(box);
+    s.stride = 1 + rbl_ground_cell(rbl_max(size.x, size.z) / ground->cell) / MOST_SAMPLES_ACROSS;
+    float top = -FLT_MAX;
+    for (int32_t row = s.first[1]; row < s.last[1] + s.stride; row += s.stride) {
+        for (int32_t column = s.first[0]; column < s.last[0] + s.stride; column += s.stride) {
+            top = rbl_max(top, rbl_ground_sample(ground, column, row));
+            out->work_ns += FIELD_SAMPLE_NS;
+        }
+    }
+    s.top = (float)(top - piece->center.y);
+    return s;
+}
+
+/// How far a box about the piece's centre is above all the ground under it.
+static float field_clearance(const rbl_ground_def *ground, const placement *piece, rbl_bounds box,
+                             contact_result *out) {
+    return box.min.y - begin_survey(ground, piece, box, out).top;
+}
+
+static void examine_field(const rbl_ground_def *ground, const placement *piece, float reach,
+                          contact_result *out) {
+    rbl_bounds box = turned_bounds(piece->collider, &piece->basis);
+    survey s = begin_survey(ground, piece, box, out);
+    s.reach = reach;
+    out->count = 0;
+    out->gap = RBL_FAR;
+    out->axis = rbl_vec(0, 1, 0);
+    survey_vertices_and_edges(&s);
+    survey_peaks(&s, box.min.y);
+    for (uint32_t i = 0; i < out->count; i++) reduce_patch(&out->patches[i]);
+}

@@ -1,0 +1,151 @@
+/// When and where two pieces meet in the coming step. A pair that is closing fast is moved ahead to that
+/// moment, and gets the contact that it will have then, or none if it passes by.
+#pragma once
+
+#include "core/dynamics/contacts/hulls.h"
+#include "core/dynamics/contacts/terrain.h"
+
+enum { MOST_ADVANCES = 48 };
+
+static const float WIDEST_BEVEL = 0.002f; // Metres.
+static const float BEVEL_PER_THICKNESS = 0.2f;
+static const float NARROWEST_BEVEL = 5e-5f; // Metres.
+
+/// Pieces that move less than this against each other in a step need no looking ahead. Metres.
+static const float SLOW_TRAVEL = 0.01f;
+
+/// A piece this near to its body's centre of mass is taken to turn about its own. Metres.
+static const float LEAST_ARM = 1e-6f;
+
+/// How two pieces will move against each other in the coming step.
+typedef struct {
+    const rbl_piece *pieces[2];
+    const rbl_sweep *sweeps[2];
+    rbl_vec3 travel; ///< Of the first against the second.
+    float angular_travel;
+    float margin, least_margin;
+} pair_sweep;
+
+INLINE float closing_along(const pair_sweep *c, rbl_vec3 axis) {
+    return rbl_max(-rbl_dot(axis, c->travel), 0);
+}
+
+/// The gap along `axis` within which they need a contact. Drawing apart is as good as a wider gap.
+INLINE float reach_along(const pair_sweep *c, rbl_vec3 axis) {
+    float opening = rbl_dot(axis, c->travel);
+    return rbl_max(rbl_max(c->margin - rbl_max(opening, 0), c->angular_travel + c->least_margin - opening),
+                   c->least_margin);
+}
+
+/// Where a piece will be when the share `t` of the step has passed.
+static placement place(const pair_sweep *c, uint32_t side, float t) {
+    const rbl_piece *piece = c->pieces[side];
+    placement now = {piece->collider, piece->center, piece->basis, piece->arm};
+    if (t == 0) return now;
+    rbl_vec3 shift = rbl_scale(c->sweeps[side]->travel, t);
+    if (rbl_dot(piece->turn, piece->turn) > 0) {
+        rbl_mat3 turn = rbl_mat3_from_quat(rbl_quat_from_turn(rbl_scale(piece->turn, t)));
+        now.basis = rbl_mat3_mul(turn, piece->basis);
+        if (rbl_dot(piece->arm, piece->arm) > LEAST_ARM * LEAST_ARM) {
+            // Its travel is the chord of an arc about its body's centre.
+            rbl_vec3 chord = rbl_sub(rbl_rotate(rbl_quat_from_turn(piece->turn), piece->arm), piece->arm);
+            now.arm = rbl_mat3_apply(turn, piece->arm);
+            shift = rbl_add(shift, rbl_add_scaled(rbl_sub(now.arm, piece->arm), chord, -t));
+        }
+    }
+    now.center = rbl_point_add(now.center, shift);
+    return now;
+}
+
+/// How fast, in metres a step, turning can close a gap along `axis`.
+static float angular_closing(const pair_sweep *c, rbl_vec3 axis) {
+    float rate = 0;
+    for (uint32_t side = 0; side < 2; side++) {
+        const rbl_piece *piece = c->pieces[side];
+        if (c->sweeps[side]->angular_travel == 0) continue;
+        rate += rbl_length(rbl_cross(piece->turn, axis)) *
+                (piece->collider->radius + 0.5f * rbl_length(rbl_cross(piece->turn, piece->arm)));
+    }
+    return rate;
+}
+
+INLINE float bevel_of(const pair_sweep *c) {
+    float thickness = c->pieces[0]->collider->inner_radius;
+    if (c->pieces[1]->collider) thickness = rbl_min(thickness, c->pieces[1]->collider->inner_radius);
+    return rbl_clamp(BEVEL_PER_THICKNESS * thickness, NARROWEST_BEVEL, WIDEST_BEVEL);
+}
+
+/// The moment at which a contact was found, and the pieces then.
+typedef struct {
+    float t;
+    placement placements[2];
+} time_of_impact;
+
+/// Conservative advancement against another piece or the plane.
+static void advance_to_impact(const pair_sweep *c, bool pressing, rbl_vec3 axis, time_of_impact *when,
+                              contact_result *out) {
+    float travel = rbl_length(c->travel), bevel = bevel_of(c);
+    bool is_ground = !c->pieces[1]->collider;
+    for (uint32_t advances = 1;; advances++) {
+        float t = when->t, left = 1 - t;
+        placement *a = &when->placements[0], *b = &when->placements[1];
+        *a = place(c, 0, t);
+        *b = place(c, 1, t);
+        if (is_ground) {
+            float window =
+                rbl_min(c->margin, 0.05f * a->collider->radius) + 2 * closing_along(c, axis) * left;
+            examine_plane(a, rbl_scale(c->pieces[0]->turn, left), reach_along(c, axis), window, out);
+        } else {
+            float window = c->margin + (2 * closing_along(c, axis) + c->angular_travel) * left;
+            examine_hulls(a, b, &(tolerances){c->margin + SLOW_TRAVEL, window, bevel, pressing && t == 0},
+                          out);
+        }
+        axis = out->axis;
+        float closing = closing_along(c, axis), rate = closing + angular_closing(c, axis);
+        float room = out->gap + 2 * bevel; // Until they are surely past their bevels.
+        bool is_straight =
+            is_ground ? rate - closing < SLOW_TRAVEL : travel + c->angular_travel < SLOW_TRAVEL;
+        if (out->count && (out->gap < bevel || is_straight)) return;
+        bool will_touch = out->count && out->gap < closing * left;
+        if ((room >= rbl_min(rate * left, closing * left + c->angular_travel) && !will_touch) || room <= 0 ||
+            advances == MOST_ADVANCES) {
+            // A contact from later in the step, which they have only passed by, would be a ghost.
+            if (t > 0 && out->gap > c->least_margin) out->count = 0;
+            return;
+        }
+        float stride = rbl_max(room / rate, left / (float)(MOST_ADVANCES - advances));
+        if (closing * stride > room) stride = room / closing;
+        when->t = rbl_min(t + stride, 1);
+    }
+}
+
+/// A height field has no axis that stays good, so the piece is walked across it.
+static void advance_over_field(const rbl_physics *physics, const pair_sweep *c, time_of_impact *when,
+                               contact_result *out) {
+    const rbl_ground_def *ground = physics->def.ground;
+    placement *piece = &when->placements[0];
+    *piece = place(c, 0, 0);
+    when->placements[1] = place(c, 1, 0);
+    rbl_bounds box =
+        rbl_bounds_grow(turned_bounds(piece->collider, &piece->basis), c->angular_travel + c->margin);
+    float above_all = (float)(piece->center.y + box.min.y - physics->ground_top);
+    box = rbl_bounds_sweep(box, c->travel);
+    out->count = 0;
+    out->axis = rbl_vec(0, 1, 0);
+    out->gap = above_all;
+    if (above_all + rbl_min(c->travel.y, 0) > 0 || field_clearance(ground, piece, box, out) > 0) return;
+
+    float travel = rbl_length(c->travel) + c->angular_travel;
+    float stride =
+        rbl_max(0.5f * rbl_min(ground->cell, rbl_max(piece->collider->radius, 0.1f)), travel / MOST_ADVANCES);
+    for (;;) {
+        examine_field(ground, piece, c->margin + rbl_min(travel, stride), out);
+        float left = 1 - when->t;
+        bool will_hit =
+            out->gap < closing_along(c, out->axis) * rbl_min(left, stride / rbl_max(travel, stride));
+        if (travel * left <= stride || will_hit || out->gap < RBL_TOUCHING) break;
+        when->t += stride / travel;
+        *piece = place(c, 0, when->t);
+    }
+    if (!out->count) out->axis = rbl_vec(0, 1, 0), out->gap = above_all, when->t = 0;
+}

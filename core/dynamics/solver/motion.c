@@ -1,0 +1,248 @@
+// Bodies on their way into the contact solver and out of it, and the boxes that hold their pieces.
+#include <stddef.h>
+
+#include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/sleep.h"
+#include "core/dynamics/solver/solver.h"
+
+enum { BODIES_PER_JOB = 64, MOVE_BODY_NS = 170, MOVE_PIECE_NS = 170 };
+
+/// A box is padded by this share of its piece's radius, and stretched to hold this many steps of travel.
+static const float BOX_PADDING = 0.05f;
+static const float BOX_STEPS = 2;
+
+/// Where bodies pass through each other, a longer box makes few more pairs.
+static const float LONE_BOX_STEPS = 6;
+
+/// Of its radius: how far a piece's outline may turn before its extent is measured again.
+static const float MOST_DRIFT = 0.5f;
+
+/// The contacts of a body that turns more than this in a step say little of where it will go. Radians.
+static const float WILD_TURN = 1;
+
+/// Under this speed a body's energy is mostly the give of its contacts, and is left alone. m/s.
+static const float LEAST_CAPPED_SPEED = 0.5f;
+
+/// The scale of a moving obstacle's spin: so small that no impulse affects it.
+static const float OBSTACLE_SCALE = 0x1p-30f;
+
+/// The most that turning about its centre can move a piece's outline.
+static float angular_travel_of(const rbl_collider *collider, float radians) {
+    return rbl_min(radians * collider->radius, collider->radius - collider->inner_radius);
+}
+
+static float half_perimeter(rbl_bounds box) { return rbl_dot(rbl_bounds_size(box), rbl_vec(1, 1, 1)); }
+
+/// A box about a piece where it stands, however it turns by up to `angular_travel`, with `margin` to spare.
+static rbl_bounds turning_bounds(const rbl_piece *piece, float angular_travel, float margin) {
+    rbl_bounds box = rbl_bounds_grow(piece->extent, piece->drift + angular_travel);
+    rbl_vec3 radii = {piece->collider->radius, piece->collider->radius, piece->collider->radius};
+    rbl_vec3 center = rbl_point_round(piece->center);
+    return rbl_bounds_grow((rbl_bounds){rbl_add(center, rbl_vec_max(box.min, rbl_negate(radii))),
+                                        rbl_add(center, rbl_vec_min(box.max, radii))},
+                           margin);
+}
+
+static void measure_extent(const rbl_physics *physics, rbl_piece *piece) {
+    piece->extent = physics->kernels->bounds(piece->collider, &piece->basis);
+    piece->drift = 0;
+}
+
+/// Returns whether the piece needed a new box. `bulge` is the part of its angular travel that moves its
+/// centre.
+static bool fit_box(const rbl_physics *physics, rbl_piece *piece, rbl_sweep *sweep, float bulge) {
+    float radius = piece->collider->radius, padding = BOX_PADDING * radius,
+          angular_travel = sweep->angular_travel - bulge;
+    float margin = 0.5f * RBL_MOST_MARGIN + physics->sag + bulge;
+    rbl_vec3 ahead = rbl_scale(sweep->travel, physics->def.bodies_collide ? BOX_STEPS : LONE_BOX_STEPS);
+    float angular_ahead = physics->def.bodies_collide ? angular_travel : LONE_BOX_STEPS * angular_travel;
+    // Its vertices are looked at only when what is known of them is not enough, and they would tell more.
+    bool fills_sphere = angular_ahead >= radius - piece->collider->inner_radius;
+    if (!fills_sphere && piece->drift > MOST_DRIFT * radius) measure_extent(physics, piece);
+    for (;; measure_extent(physics, piece)) {
+        rbl_bounds now = turning_bounds(piece, angular_travel, margin);
+        rbl_bounds roomy =
+            rbl_bounds_grow(rbl_bounds_sweep(turning_bounds(piece, angular_ahead, margin), ahead), padding);
+        if (rbl_bounds_contain(sweep->box, rbl_bounds_sweep(now, sweep->travel)) &&
+            half_perimeter(sweep->box) < 1.1f * half_perimeter(roomy))
+            return false;
+        if (piece->drift == 0 || fills_sphere) {
+            sweep->box = roomy;
+            return true;
+        }
+    }
+}
+
+/// Works out where a piece is going. Gravity is left out: the margins allow for it.
+static bool predict_piece(const rbl_physics *physics, const rbl_body *body, uint32_t index) {
+    rbl_piece *piece = &physics->pieces.items[index];
+    rbl_sweep *sweep = &physics->sweeps.items[index];
+    piece->turn = rbl_scale(body->motion.spin, physics->seconds);
+    float radians = rbl_length(piece->turn);
+    sweep->travel = rbl_scale(body->motion.velocity, physics->seconds);
+    sweep->angular_travel = angular_travel_of(piece->collider, radians);
+    float bulge = 0;
+    if (body->piece_count > 1) {
+        // The piece's centre follows an arc. Its travel is the chord, and its angular travel takes in the
+        // bulge.
+        rbl_vec3 chord = rbl_sub(rbl_rotate(rbl_quat_from_turn(piece->turn), piece->arm), piece->arm);
+        sweep->travel = rbl_add(sweep->travel, chord);
+        bulge = rbl_length(piece->arm) * rbl_min(0.125f * radians * radians, 2);
+        sweep->angular_travel += bulge;
+    }
+    return fit_box(physics, piece, sweep, bulge);
+}
+
+void rbl_predict_body(rbl_physics *physics, rbl_body *body) {
+    body->radius = 0;
+    for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) {
+        rbl_piece *piece = &physics->pieces.items[i];
+        rbl_place_piece(body, piece);
+        body->radius = rbl_max(body->radius, rbl_length(piece->arm) + piece->collider->radius);
+        physics->sweeps.items[i].mass = body->mass;
+        if (body->reshaped) physics->sweeps.items[i].angular_moved = RBL_FAR;
+        if (predict_piece(physics, body, i)) rbl_buffer_move(physics, i);
+    }
+    body->changed = body->reshaped = false;
+    physics->work_ns += (uint64_t)body->piece_count * MOVE_PIECE_NS;
+}
+
+void rbl_predict_changed(rbl_physics *physics) {
+    for (uint32_t i = 0; i < physics->changed.count; i++) {
+        rbl_body *body = &physics->bodies.items[physics->changed.items[i]];
+        if (!body->changed) continue;
+        rbl_wake(physics, physics->changed.items[i]); // It is asleep only if its caches have been rebuilt.
+        rbl_predict_body(physics, body);
+    }
+    physics->changed.count = 0;
+}
+
+static void begin_obstacle(const rbl_physics *physics, uint32_t index, uint32_t slot) {
+    const rbl_piece *piece = &physics->pieces.items[index];
+    physics->solver.velocities[slot] = (rbl_solver_velocity){
+        .linear = rbl_scale(physics->sweeps.items[index].travel, 1 / physics->seconds),
+        .angular = rbl_scale(piece->turn, 1 / (physics->seconds * OBSTACLE_SCALE)),
+    };
+    physics->solver.masses[slot] =
+        (rbl_solver_mass){.unscale = rbl_mat3_scale(rbl_mat3_from_quat(RBL_QUAT_IDENTITY), OBSTACLE_SCALE)};
+}
+
+static void begin_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const rbl_physics *physics = context;
+    for (uint32_t slot = begin + 1; slot <= end; slot++)
+        rbl_prefetch(rbl_body_in_slot(physics, slot), offsetof(rbl_body, sleep));
+    physics->kernels->begin(physics, begin + 1, end + 1);
+}
+
+void rbl_begin_motion(rbl_physics *physics) {
+    rbl_solver *solver = &physics->solver;
+    solver->velocities[0] = (rbl_solver_velocity){0};
+    solver->masses[0] = (rbl_solver_mass){0};
+    rbl_jobs_run(physics->jobs, physics->awake.count - 1 + solver->sleeping_kinematics, BODIES_PER_JOB,
+                 begin_slots, physics);
+    for (uint32_t i = solver->sleeping_kinematics; i < solver->kinematics.count; i++)
+        begin_obstacle(physics, solver->kinematics.items[i], physics->awake.count + i);
+}
+
+static rbl_vec3 flushed(rbl_vec3 v) {
+    return rbl_vec(fabsf(v.x) > RBL_NEGLIGIBLE_SPEED ? v.x : 0, fabsf(v.y) > RBL_NEGLIGIBLE_SPEED ? v.y : 0,
+                   fabsf(v.z) > RBL_NEGLIGIBLE_SPEED ? v.z : 0);
+}
+
+static uint8_t move_pieces(const rbl_physics *physics, const rbl_body *body, rbl_vec3 turn) {
+    uint8_t outcome = 0;
+    float radians = rbl_length(turn);
+    for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) {
+        rbl_piece *piece = &physics->pieces.items[i];
+        rbl_sweep *sweep = &physics->sweeps.items[i];
+        rbl_point start = piece->center;
+        rbl_place_piece(body, piece);
+        piece->moved_on = physics->step;
+        sweep->moved = rbl_point_sub(piece->center, start);
+        sweep->angular_moved = radians * piece->collider->radius;
+        piece->drift += sweep->angular_moved;
+        piece->deflected =
+            radians > WILD_TURN ||
+            rbl_is_deflection(piece, rbl_distance(sweep->moved, sweep->travel) +
+                                         angular_travel_of(piece->collider, rbl_distance(turn, piece->turn)));
+        piece->has_new_box = predict_piece(physics, body, i);
+        outcome |=
+            (piece->deflected ? RBL_BODY_DEFLECTED : 0) | (piece->has_new_box ? RBL_BODY_HAS_NEW_BOX : 0);
+    }
+    return outcome;
+}
+
+static bool is_in_world(rbl_point p) {
+    return fabs(p.x) <= RBL_WORLD_REACH && fabs(p.y) <= RBL_WORLD_REACH && fabs(p.z) <= RBL_WORLD_REACH;
+}
+
+/// Newton's law of restitution can give a body energy when it bounces with friction or on several points.
+/// Where it has met nothing but fixed things, what it is entitled to is known, and the rest is taken away.
+static void cap_energy(const rbl_physics *physics, rbl_body *body) {
+    const rbl_solver *solver = &physics->solver;
+    const rbl_color_set *color_set = &solver->color_sets.items[body->slot];
+    if (color_set->taken || !color_set->next[1]) return;
+    const rbl_solver_mass *mass = &solver->masses[body->slot];
+    const rbl_solver_velocity *velocity = &solver->velocities[body->slot];
+    float has = rbl_dot(velocity->linear, velocity->linear) +
+                rbl_dot(velocity->angular, velocity->angular) * mass->inverse_mass;
+    float due = mass->specific_energy - 2 * mass->gravity * solver->displacements[body->slot].linear.y;
+    if (has <= due || due < LEAST_CAPPED_SPEED * LEAST_CAPPED_SPEED) return;
+    float share = sqrtf(due / has);
+    body->motion = (rbl_motion){rbl_scale(body->motion.velocity, share), rbl_scale(body->motion.spin, share)};
+}
+
+/// The body has already turned, by `turn`.
+static uint8_t end_body(const rbl_physics *physics, rbl_body *body, rbl_vec3 turn) {
+    const rbl_solver *solver = &physics->solver;
+    const rbl_solver_velocity *velocity = &solver->velocities[body->slot];
+    body->center = rbl_point_add(body->center, flushed(solver->displacements[body->slot].linear));
+    body->motion.velocity = flushed(velocity->linear);
+    cap_energy(physics, body);
+
+    float rate = 1 / physics->substep_seconds;
+    rbl_vec3 net_force = rbl_scale(rbl_sub(velocity->linear, solver->unconstrained[body->slot].linear),
+                                   body->scaled_mass * rate);
+    body->falling = net_force.y < 0.5f * body->mass * physics->def.gravity;
+    body->load = rbl_max(0.5f * (velocity->load * rate - rbl_length(net_force)), 0);
+    body->scaled_mass = rbl_mass_for_load(physics, body);
+
+    uint8_t outcome = move_pieces(physics, body, turn);
+    if (rbl_is_sleepy(physics, body)) outcome |= RBL_BODY_SLEEPY;
+    if (!is_in_world(body->center)) outcome |= RBL_BODY_ESCAPED;
+    return outcome;
+}
+
+static void end_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    rbl_physics *physics = context;
+    uint64_t work_ns = 0;
+    for (uint32_t slot = begin + 1; slot <= end; slot++) {
+        const rbl_body *body = rbl_body_in_slot(physics, slot);
+        rbl_prefetch(body, offsetof(rbl_body, moments));
+        rbl_prefetch(&physics->pieces.items[body->first_piece], sizeof(rbl_piece));
+    }
+    rbl_vec3 turns[BODIES_PER_JOB];
+    physics->kernels->turn(physics, begin + 1, end + 1, turns);
+    for (uint32_t slot = begin + 1; slot <= end; slot++)
+        __builtin_prefetch(physics->pieces.items[rbl_body_in_slot(physics, slot)->first_piece].collider);
+    for (uint32_t slot = begin + 1; slot <= end; slot++) {
+        rbl_body *body = rbl_body_in_slot(physics, slot);
+        physics->outcomes.items[slot] = end_body(physics, body, turns[slot - begin - 1]);
+        work_ns += MOVE_BODY_NS + (uint64_t)body->piece_count * MOVE_PIECE_NS;
+    }
+    physics->scratch[worker].work_ns += work_ns;
+}
+
+void rbl_end_motion(rbl_physics *physics) {
+    rbl_set_count(physics->heap, &physics->outcomes, physics->awake.count);
+    rbl_jobs_run(physics->jobs, physics->awake.count - 1, BODIES_PER_JOB, end_bodies, physics);
+    physics->escaped.count = 0;
+    for (uint32_t slot = 1; slot < physics->awake.count; slot++) {
+        rbl_body_id id = physics->awake.items[slot];
+        if (physics->outcomes.items[slot] & RBL_BODY_ESCAPED) rbl_push(physics->heap, &physics->escaped, id);
+        if (!(physics->outcomes.items[slot] & RBL_BODY_HAS_NEW_BOX)) continue;
+        for (uint32_t i = physics->bodies.items[id].first_piece; i; i = physics->pieces.items[i].next)
+            if (physics->pieces.items[i].has_new_box) rbl_buffer_move(physics, i);
+    }
+}

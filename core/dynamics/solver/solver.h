@@ -1,0 +1,56 @@
+/// The stages that move the bodies once their contacts are known. step.c puts them in order.
+#pragma once
+
+#include "core/dynamics/kernels/kernels.h"
+
+// motion.c
+
+/// What a step did to a body.
+enum {
+    RBL_BODY_HAS_NEW_BOX = 1, ///< A piece has a new box.
+    RBL_BODY_DEFLECTED = 2,   ///< A piece ended far from where it was expected to.
+    RBL_BODY_SLEEPY = 4,
+    RBL_BODY_ESCAPED = 8,
+};
+
+/// Works out where a body's pieces are going, and gives new boxes to those that need them.
+void rbl_predict_body(rbl_physics *physics, rbl_body *body);
+
+/// Does that for the bodies that were changed from outside.
+void rbl_predict_changed(rbl_physics *physics);
+
+/// Fills in the solver's velocities and masses.
+void rbl_begin_motion(rbl_physics *physics);
+
+/// Takes them back, moves the bodies, and fills in `outcomes`.
+void rbl_end_motion(rbl_physics *physics);
+
+// mass_scaling.c
+
+/// Weighs down the light bodies that are caught between heavy ones and something firm.
+void rbl_brace_bodies(rbl_physics *physics);
+
+/// The scaled mass that a body's load calls for in the next step.
+float rbl_mass_for_load(const rbl_physics *physics, rbl_body *body);
+
+// solver.c
+
+/// Sets `seconds`, and what follows from that and from gravity.
+void rbl_set_step_length(rbl_physics *physics, float seconds);
+
+void rbl_solve(rbl_physics *physics);
+
+// impacts.c
+
+/// Reports the impacts of the solve, before the bodies have taken their new motion.
+void rbl_report_impacts(rbl_physics *physics);
+
+// continuous.c
+
+/// Stops the bodies that a knock has sent through something.
+void rbl_solve_continuous(rbl_physics *physics);
+
+/// Whether a piece ended the step far enough from where it was expected to to need continuous collision.
+static inline bool rbl_is_deflection(const rbl_piece *piece, float metres) {
+    return metres > rbl_max(0.5f * piece->collider->inner_radius, RBL_LEAST_MARGIN);
+}
