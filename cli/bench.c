@@ -7,6 +7,7 @@
 typedef struct {
     verdict_options verdicts;
     benchmark_def def;
+    bool verbose;
 } bench_options;
 
 static bool check_request(const invocation *call, rbl_error *error) {
@@ -47,7 +48,7 @@ static exit_status bench(const invocation *call) {
                                                  .sweeps = def.sweeps, .record_file = BENCH_FILE,
                                                  .format = &bench_format});
     if (!benchmark_run(call->memory, &progress_observer, &def, &record, &error)) return command_fail(&error);
-    return print_bench(call->memory, &record, options.out);
+    return print_bench(call->memory, &record, options.out, given->verbose);
 }
 
 #define AT(member) offsetof(bench_options, def.member)
@@ -68,6 +69,7 @@ static const option options[] = {
     {"against-scenes", "OLD_PATH", "time older scenes in turns with these, and give verdicts", OPTION_TEXT,
      .offset = AT(against_scenes)},
     VERDICT_OPTIONS,
+    VERBOSE_OPTION(offsetof(bench_options, verbose)),
     {0},
 };
 

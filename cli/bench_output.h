@@ -2,8 +2,9 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/screen.h"
 #include "reports/benchmark.h"
 
 /// Prints a finished record that was written into the folder `out`, and gives the exit status that goes with
 /// it.
-exit_status print_bench(pool *memory, const bench_record *record, const char *out);
+exit_status print_bench(pool *memory, const bench_record *record, const char *out, bool verbose);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/table.h"
+#include "reports/budgets.h"
 #include "reports/wording.h"
 
 enum { MOST_PHASES = 7, WORST_FRAME_COLUMNS = 46, LEAST_CAUSE_COLUMNS = 24 };
@@ -11,8 +12,8 @@ enum { MOST_PHASES = 7, WORST_FRAME_COLUMNS = 46, LEAST_CAUSE_COLUMNS = 24 };
 /// A phase that is less than this share of every result's frame gets no column.
 static const double LEAST_PHASE_SHARE = 0.005;
 
-static const char *label_of(const section *self, const bench_result *result) {
-    return text_is_set(result->variant) ? pool_format(self->memory, "%s %s", result->variant, result->preset)
+const char *word_label(pool *memory, const bench_result *result) {
+    return text_is_set(result->variant) ? pool_format(memory, "%s %s", result->variant, result->preset)
                                         : result->preset;
 }
 
@@ -29,22 +30,27 @@ static void print_table(const table *rows) {
     putchar('\n');
 }
 
+const char *word_cost(pool *memory, const bench_record *record, const bench_result *result) {
+    const bench_comparison *comparison = bench_find_comparison(record, result);
+    if (comparison)
+        return comparison->cost_ratio.value > 0
+                   ? pool_format(memory, "%sx", word_ratio(memory, comparison->cost_ratio.value))
+                   : "";
+    list_each (other, &record->comparisons)
+        if (text_same(other->scene, result->scene) && text_same(other->variant, result->variant) &&
+            text_same(other->against, result->preset))
+            return "1x";
+    return "";
+}
+
 static void add_cost(const section *self, table *rows, const bench_result *result) {
+    pool *memory = self->memory;
     const bench_comparison *comparison = bench_find_comparison(self->record, result);
-    const char *cost = "", *interval = "";
-    if (comparison && comparison->cost_ratio.value > 0) {
-        estimate ratio = comparison->cost_ratio;
-        cost = pool_format(self->memory, "%sx", word_ratio(self->memory, ratio.value));
-        if (ratio.confidence > 0)
-            interval = pool_format(self->memory, "(%s-%s)", word_ratio(self->memory, ratio.low),
-                                   word_ratio(self->memory, ratio.high));
-    }
-    list_each (other, &self->record->comparisons)
-        if (!comparison && text_same(other->scene, result->scene) &&
-            text_same(other->variant, result->variant))
-            cost = "1x";
-    table_add_cell(self->memory, rows, cost);
-    table_add_cell(self->memory, rows, interval);
+    table_add_cell(memory, rows, word_cost(memory, self->record, result));
+    if (comparison && comparison->cost_ratio.confidence > 0)
+        table_add_cell(memory, rows,
+                       pool_format(memory, "(%s-%s)", word_ratio(memory, comparison->cost_ratio.low),
+                                   word_ratio(memory, comparison->cost_ratio.high)));
 }
 
 /// An empty name is the whole scene.
@@ -52,20 +58,21 @@ static void print_times(const section *self, const char *span_name) {
     pool *memory = self->memory;
     table rows = {0};
     table_add_row(memory, &rows,
-                  (const char *[]){first_heading(self), "mean", "<", "p50", "p95", "p99", "max", "over",
+                  (const char *[]){first_heading(self), "mean", "<", "p50", "p95", "p99", "worst", "over",
                                    "cost", "<", NULL});
     list_each (result, &self->results) {
         const bench_span *span = bench_find_span(*result, span_name);
         if (!span) continue;
-        const distribution *ms = &span->figures.frame_ms;
-        const char *interval = pool_format(memory, "(%s-%s)", word_ms(memory, span->low.frame_ms.mean),
-                                           word_ms(memory, span->high.frame_ms.mean));
-        table_add_row(
-            memory, &rows,
-            (const char *[]){label_of(self, *result), word_ms(memory, ms->mean),
-                             span->confidence > 0 ? interval : "", word_ms(memory, ms->p50),
-                             word_ms(memory, ms->p95), word_ms(memory, ms->p99), word_ms(memory, ms->max),
-                             word_number(self, "%.0f", ceil(span->figures.frames_over_budget)), NULL});
+        const distribution *ms = &span->quiet.frame_ms;
+        const char *interval = pool_format(memory, "(%s-%s)", word_ms(memory, span->low.net_ms.mean),
+                                           word_ms(memory, span->high.net_ms.mean));
+        table_add_row(memory, &rows,
+                      (const char *[]){word_label(self->memory, *result),
+                                       word_ms(memory, span->figures.net_ms.mean),
+                                       span->confidence > 0 ? interval : "", word_ms(memory, ms->p50),
+                                       word_ms(memory, ms->p95), word_ms(memory, ms->p99),
+                                       budget_word_worst_frame(memory, span, self->record->setting.budget_ms),
+                                       word_number(self, "%.0f", span->quiet.frames_over_budget), NULL});
         if (!*span_name) add_cost(self, &rows, *result);
     }
     print_table(&rows);
@@ -84,35 +91,26 @@ static void print_spans(const section *self) {
         }
 }
 
-/// Of the picture that is furthest from the best preset's.
-static const char *word_distance(const section *self, const bench_result *result) {
-    double furthest = -1;
-    list_each (shot, &result->screenshots)
-        if (text_is_set(shot->against)) furthest = fmax(furthest, shot->distance);
-    if (furthest >= 0) return word_number(self, "%.1f%%", furthest * 100);
-    return result->screenshots.count && self->record->comparisons.count ? "best" : "";
-}
-
 static void print_counts(const section *self) {
     pool *memory = self->memory;
     table rows = {0};
     table_add_row(memory, &rows,
-                  (const char *[]){"preset", "work", "break ms", "frames", "worst", "chunks", "particles",
-                                   "memory", "picture", NULL});
+                  (const char *[]){"preset", "work", "break ms", "frames", "most", "chunks", "particles",
+                                   "memory", NULL});
     list_each (each, &self->results) {
         const bench_result *result = *each;
         const bench_span *whole = &result->whole;
         table_add_row(
             memory, &rows,
-            (const char *[]){label_of(self, result), word_number(self, "%.0f", (double)whole->counts.work),
-                             word_ms(memory, whole->figures.break_work_ms),
-                             word_number(self, "%.0f", whole->counts.break_frames),
-                             word_ms(memory, whole->figures.worst_break_frame_ms),
-                             word_number(self, "%.0f", whole->counts.peak_debris),
-                             word_number(self, "%.0f", whole->counts.peak_particles),
-                             result->peak_memory_mb > 0 ? word_number(self, "%.0f MB", result->peak_memory_mb)
-                                                        : "",
-                             word_distance(self, result), NULL});
+            (const char *[]){
+                word_label(self->memory, result), word_number(self, "%.0f", (double)whole->counts.work),
+                word_ms(memory, whole->quiet.break_work_ms),
+                word_number(self, "%.0f", whole->counts.break_frames),
+                word_ms(memory, whole->quiet.worst_break_frame_ms),
+                word_number(self, "%.0f", whole->counts.peak_debris),
+                word_number(self, "%.0f", whole->counts.peak_particles),
+                result->peak_memory_mb > 0 ? word_number(self, "%.0f MB", result->peak_memory_mb) : "",
+                NULL});
     }
     print_table(&rows);
 }
@@ -149,13 +147,15 @@ static void print_phases(const section *self) {
     text_list phases = choose_phases(self);
     if (!phases.count) return;
     table rows = {0};
-    table_add_row(memory, &rows, (const char *[]){"preset", "quiet mean", NULL});
+    table_add_row(memory, &rows, (const char *[]){"preset", NULL});
     list_each (name, &phases) table_add_cell(memory, &rows, *name);
     list_each (result, &self->results) {
-        table_add_row(memory, &rows,
-                      (const char *[]){label_of(self, *result),
-                                       word_ms(memory, (*result)->whole.quiet.frame_ms.mean), NULL});
-        list_each (name, &phases) table_add_cell(memory, &rows, word_ms(memory, phase_ms(*result, *name)));
+        double frame_ms = (*result)->whole.quiet.frame_ms.mean;
+        table_add_row(memory, &rows, (const char *[]){word_label(memory, *result), NULL});
+        list_each (name, &phases)
+            table_add_cell(
+                memory, &rows,
+                frame_ms > 0 ? word_number(self, "%.0f%%", 100 * phase_ms(*result, *name) / frame_ms) : "");
     }
     print_table(&rows);
 }
@@ -165,7 +165,8 @@ static const char *word_cause(const section *self, const bench_spike *spike) {
     if (!spike->cause_frame) return "";
     size_t label_width = strlen("preset");
     list_each (result, &self->results)
-        if (strlen(label_of(self, *result)) > label_width) label_width = strlen(label_of(self, *result));
+        if (strlen(word_label(self->memory, *result)) > label_width)
+            label_width = strlen(word_label(self->memory, *result));
     double room = fmax(LEAST_CAUSE_COLUMNS, PAGE_WIDTH - WORST_FRAME_COLUMNS - (double)label_width);
     char *cause = spike->cause_frame == spike->frame
                       ? pool_copy(self->memory, spike->cause)
@@ -184,9 +185,11 @@ static void print_worst_frames(const section *self) {
         if (!(*result)->whole.worst_frames.count) continue;
         const bench_spike *spike = (*result)->whole.worst_frames.items;
         table_add_row(memory, &rows,
-                      (const char *[]){label_of(self, *result), word_number(self, "%.0f", spike->frame),
-                                       word_number(self, "%.2f s", spike->time_s), word_ms(memory, spike->ms),
-                                       spike->phase, word_cause(self, spike), NULL});
+                      (const char *[]){word_label(self->memory, *result),
+                                       word_number(self, "%.0f", spike->frame),
+                                       word_number(self, "%.2f s", spike->time_s),
+                                       budget_word_value(memory, &(*result)->fit), spike->phase,
+                                       word_cause(self, spike), NULL});
     }
     if (rows.count > 1) print_table(&rows);
 }

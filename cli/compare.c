@@ -1,12 +1,12 @@
 #include "bench/signals.h"
 #include "cli/verdict_output.h"
-#include "reports/benchmark.h"
+#include "reports/bench_headline.h"
 #include "reports/files.h"
 #include "reports/json.h"
 
 typedef struct {
     verdict_options verdicts;
-    bool json;
+    bool json, verbose;
     const char *out;
 } compare_options;
 
@@ -34,6 +34,16 @@ static void add_own_failures(pool *memory, const bench_record *new, verdict_reco
     verdicts->passed &= !verdicts->problems.count;
 }
 
+static void print_verdicts(pool *memory, const verdict_record *verdicts, bool verbose) {
+    screen shown = {.memory = memory,
+                    .verbose = verbose,
+                    .verdict = &verdicts->verdict,
+                    .has_erred = verdicts->incomparable};
+    show_verdicts(&shown, verdicts);
+    screen_print_verdict(&shown);
+    screen_print_rest(&shown);
+}
+
 static exit_status compare(const invocation *call) {
     const compare_options *given = call->options;
     pool *memory = call->memory;
@@ -46,6 +56,7 @@ static exit_status compare(const invocation *call) {
         return command_fail(&error);
     verdict_record verdicts = verdicts_between(memory, &old, &new, &rules, took_turns(&old, &new));
     add_own_failures(memory, &new, &verdicts);
+    verdicts.verdict = bench_headline_of_verdicts(memory, &verdicts);
     signal_hold hold = signals_hold();
     bool saved = !given->out ||
                  json_write(path_join(memory, given->out, COMPARE_FILE), &verdict_format, &verdicts, &error);
@@ -54,13 +65,14 @@ static exit_status compare(const invocation *call) {
     if (given->json)
         json_print(stdout, &verdict_format, &verdicts);
     else
-        print_verdicts(memory, &verdicts);
+        print_verdicts(memory, &verdicts, given->verbose);
     if (verdicts.incomparable) return EXIT_BAD_INPUT;
     return verdicts.passed ? EXIT_ALL_WELL : EXIT_CHECK_FAILED;
 }
 
 static const option options[] = {
     VERDICT_OPTIONS,
+    VERBOSE_OPTION(offsetof(compare_options, verbose)),
     {"json", NULL, "print the verdicts as JSON", OPTION_SWITCH, .offset = offsetof(compare_options, json)},
     {"out", "DIR", "also write " COMPARE_FILE " here", OPTION_TEXT, .offset = offsetof(compare_options, out)},
     {0},

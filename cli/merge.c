@@ -7,6 +7,7 @@
 
 typedef struct {
     const char *out;
+    bool verbose;
 } merge_options;
 
 static exit_status merge_benchmarks(const invocation *call, const char *out) {
@@ -14,7 +15,7 @@ static exit_status merge_benchmarks(const invocation *call, const char *out) {
     rbl_error error;
     if (!bench_merge(call->memory, &progress_observer, &call->operands, out, &record, &error))
         return command_fail(&error);
-    return print_bench(call->memory, &record, out);
+    return print_bench(call->memory, &record, out, ((const merge_options *)call->options)->verbose);
 }
 
 static exit_status merge_suites(const invocation *call, const char *out) {
@@ -37,6 +38,7 @@ static exit_status merge(const invocation *call) {
 
 static const option options[] = {
     {"out", "DIR", "write here (default out/merged)", OPTION_TEXT, .offset = offsetof(merge_options, out)},
+    VERBOSE_OPTION(offsetof(merge_options, verbose)),
     {0},
 };
 

@@ -1,6 +1,6 @@
 #include "cli/table.h"
 
-enum { GAP = 2 };
+enum { GAP = 2, LEAST_NAME = 8 };
 
 void table_add_cell(pool *memory, table *rows, const char *cell) {
     list_add(memory, &rows->items[rows->count - 1].cells, cell);
@@ -16,19 +16,12 @@ static const char *cell_at(const table *rows, const table_row *row, size_t colum
     return cell + (row == rows->items && *cell == '<');
 }
 
-/// In characters.
-static int cell_width(const char *cell) {
-    int width = 0;
-    for (; *cell; cell++) width += (*cell & 0xC0) != 0x80;
-    return width;
-}
-
 /// Of the widest cell that fits in `room`. 0 for a column to leave out.
 static int column_width(const table *rows, size_t column, int room) {
     int widest = 0;
     bool has_content = false;
     list_each (row, rows) {
-        int width = cell_width(cell_at(rows, row, column));
+        int width = terminal_columns(cell_at(rows, row, column));
         has_content |= width > 0 && row != rows->items;
         if (width > widest && width <= room) widest = width;
     }
@@ -41,7 +34,7 @@ static void print_row(const table *rows, const table_row *row, const int *widths
     for (size_t column = 0; column < headings->count; column++) {
         const char *cell = cell_at(rows, row, column);
         if (column && !widths[column]) continue;
-        int padding = widths[column] - cell_width(cell);
+        int padding = widths[column] - terminal_columns(cell);
         bool is_left = column == 0 || *headings->items[column] == '<';
         spaces += GAP + (is_left ? 0 : padding);
         if (*cell) {
@@ -55,15 +48,29 @@ static void print_row(const table *rows, const table_row *row, const int *widths
     putchar('\n');
 }
 
+/// What the other columns leave of a page for the first.
+static int room_for_names(const table *rows) {
+    int room = PAGE_WIDTH - GAP;
+    for (size_t column = 1; column < rows->items->cells.count; column++) {
+        int width = column_width(rows, column, PAGE_WIDTH);
+        if (width) room -= GAP + width;
+    }
+    return room;
+}
+
+void table_shorten_names(pool *memory, table *rows) {
+    int room = room_for_names(rows);
+    list_each (row, rows)
+        row->cells.items[0] =
+            terminal_shorten(memory, row->cells.items[0], room > LEAST_NAME ? room : LEAST_NAME);
+}
+
 void table_print(const table *rows) {
     pool scratch = {0};
     size_t columns = rows->items->cells.count;
-    int *widths = pool_take(&scratch, columns * sizeof *widths), room = PAGE_WIDTH - GAP;
-    for (size_t column = 1; column < columns; column++) {
-        widths[column] = column_width(rows, column, PAGE_WIDTH);
-        if (widths[column]) room -= GAP + widths[column];
-    }
-    widths[0] = column_width(rows, 0, room);
+    int *widths = pool_take(&scratch, columns * sizeof *widths);
+    for (size_t column = 0; column < columns; column++)
+        widths[column] = column_width(rows, column, column ? PAGE_WIDTH : room_for_names(rows));
     list_each (row, rows) print_row(rows, row, widths);
     pool_free(&scratch);
 }

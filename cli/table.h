@@ -23,5 +23,8 @@ static inline void table_set_style(table *rows, text_style style) {
     rows->items[rows->count - 1].style = style;
 }
 
+/// Shortens each first cell that would need a line to itself.
+void table_shorten_names(pool *memory, table *rows);
+
 /// Leaves out a column that has nothing under its heading.
 void table_print(const table *rows);

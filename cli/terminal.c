@@ -7,8 +7,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "reports/text.h"
-
 enum { USUAL_WIDTH = 80, NARROWEST_PAGE = 60 };
 
 static const char *const style_codes[] = {
@@ -43,7 +41,26 @@ void terminal_print(FILE *stream, text_style style, const char *format, ...) {
     free(text);
 }
 
-void terminal_print_wrapped(FILE *stream, text_style style, int indent, const char *text) {
+int terminal_columns(const char *text) {
+    int columns = 0;
+    for (; *text; text++) columns += (*text & 0xC0) != 0x80;
+    return columns;
+}
+
+static const char *skip_characters(const char *text, int count) {
+    for (; *text && (count > 0 || (*text & 0xC0) == 0x80); text++) count -= (*text & 0xC0) != 0x80;
+    return text;
+}
+
+const char *terminal_shorten(pool *memory, const char *text, int columns) {
+    int length = terminal_columns(text), head = columns / 2;
+    if (length <= columns) return text;
+    return pool_format(memory, "%.*s…%s", (int)(skip_characters(text, head) - text), text,
+                       skip_characters(text, length - (columns - head - 1)));
+}
+
+text_list terminal_wrap(pool *memory, FILE *stream, int indent, const char *text) {
+    text_list lines = {0};
     int width = terminal_width(stream) - 1;
     if (width < NARROWEST_PAGE || width > PAGE_WIDTH) width = PAGE_WIDTH;
     while (*text) {
@@ -53,11 +70,21 @@ void terminal_print_wrapped(FILE *stream, text_style style, int indent, const ch
             if ((int)longer > width - indent) break;
             length = longer;
         }
-        terminal_print(stream, style, "%.*s", (int)length, text);
+        list_add(memory, &lines, pool_format(memory, "%.*s", (int)length, text));
         text += length + (text[length] != '\0');
-        if (*text) fprintf(stream, "\n%*s", indent, "");
+    }
+    return lines;
+}
+
+void terminal_print_wrapped(FILE *stream, text_style style, int indent, const char *text) {
+    pool scratch = {0};
+    text_list lines = terminal_wrap(&scratch, stream, indent, text);
+    list_each (line, &lines) {
+        if (line != lines.items) fprintf(stream, "\n%*s", indent, "");
+        terminal_print(stream, style, "%s", *line);
     }
     fputc('\n', stream);
+    pool_free(&scratch);
 }
 
 void terminal_print_labelled(text_style style, const char *label, const char *text) {

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "reports/text.h"
+
 /// The most columns that tables and paragraphs take.
 enum { PAGE_WIDTH = 100 };
 
@@ -11,6 +13,15 @@ typedef enum { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_GOOD, STYLE_BAD, ST
 /// Control characters other than newline and tab are shown as escapes, so users' text is safe to print.
 __attribute__((format(printf, 3, 4))) void terminal_print(FILE *stream, text_style style, const char *format,
                                                           ...);
+
+/// The lines of a paragraph that starts at column `indent`. A word that is longer than a line stays whole.
+text_list terminal_wrap(pool *memory, FILE *stream, int indent, const char *text);
+
+/// `text`, or if it has more characters than `columns`, its start and its end with "…" between them.
+const char *terminal_shorten(pool *memory, const char *text, int columns);
+
+/// How many characters `text` has.
+int terminal_columns(const char *text);
 
 /// A paragraph that goes on from column `indent`, and starts each further line there.
 void terminal_print_wrapped(FILE *stream, text_style style, int indent, const char *text);

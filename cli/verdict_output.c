@@ -3,7 +3,7 @@
 #include "cli/table.h"
 #include "reports/wording.h"
 
-enum { MOST_NAMED = 6 };
+enum { MOST_NAMED = 3 };
 
 bool verdict_options_read(const verdict_options *given, verdict_rules *rules, rbl_error *error) {
     int metric =
@@ -14,13 +14,12 @@ bool verdict_options_read(const verdict_options *given, verdict_rules *rules, rb
 }
 
 static const char *word_value(pool *memory, const verdict_record *record, double value, uint32_t runs) {
-    if (!runs) return "-";
-    return record->rules.metric == METRIC_WORK ? pool_format(memory, "%.0f", value) : word_ms(memory, value);
+    return runs ? word_metric(memory, record->rules.metric, value) : "-";
 }
 
 static void add_row(pool *memory, table *rows, const verdict_record *record, const verdict_entry *entry) {
     estimate ratio = entry->ratio;
-    bool is_tested = record->rules.metric != METRIC_WORK && ratio.confidence > 0;
+    bool is_tested = record->rules.metric != METRIC_WORK && ratio.confidence > 0 && !entry->by_threshold;
     bool is_sure = is_tested && ratio.confidence >= 1 - SIGNIFICANCE;
     table_add_row(memory, rows,
                   (const char *[]){entry->name, word_value(memory, record, entry->old_value, entry->old_runs),
@@ -35,9 +34,7 @@ static void add_row(pool *memory, table *rows, const verdict_record *record, con
                                    record->rules.metric == METRIC_WORK
                                        ? ""
                                        : pool_format(memory, "%u/%u", entry->old_runs, entry->new_runs),
-                                   pool_format(memory, "%s%s", verdict_names[entry->verdict],
-                                               entry->accepted ? ", accepted" : ""),
-                                   NULL});
+                                   word_verdict(memory, entry), NULL});
     if (verdict_fails(entry, &record->rules))
         table_set_style(rows, STYLE_BAD);
     else if (entry->verdict != VERDICT_UNCHANGED)
@@ -45,34 +42,33 @@ static void add_row(pool *memory, table *rows, const verdict_record *record, con
 }
 
 /// Each once, with the entries that it is about.
-static void print_remarks(pool *memory, const verdict_record *record) {
+static void add_remarks(screen *shown, const verdict_record *record, const verdict_ranking *ranking) {
+    pool *memory = shown->memory;
     text_list said = {0};
-    list_each (entry, &record->entries) {
+    list_each (each, ranking) {
+        const verdict_entry *entry = *each;
         if (!text_is_set(entry->remark) || text_list_has(&said, entry->remark)) continue;
         list_add(memory, &said, entry->remark);
         text_list names = {0};
         list_each (other, &record->entries)
             if (text_same(other->remark, entry->remark)) list_add(memory, &names, other->name);
-        terminal_print_labelled(
-            STYLE_NOTICE, "note",
-            pool_format(memory, "%s: %s", text_some_of(memory, &names, MOST_NAMED), entry->remark));
+        screen_add_note(
+            shown, STYLE_NOTICE, "note",
+            pool_format(memory, "%s (%s)", entry->remark, text_some_of(memory, &names, MOST_NAMED)));
     }
 }
 
-void print_verdicts(pool *memory, const verdict_record *record) {
-    terminal_print(stdout, STYLE_STRONG, "%s", metric_wording[record->rules.metric]);
-    printf(", %s; a change counts from %g%%\n\n",
-           record->interleaved ? "old and new in turns" : "old and new", record->rules.threshold_percent);
-    table rows = {0};
+void show_verdicts(screen *shown, const verdict_record *record) {
+    pool *memory = shown->memory;
+    shown->caption = pool_format(memory, "%s, old and new%s; a change counts from %g%%",
+                                 metric_wording[record->rules.metric], record->interleaved ? " in turns" : "",
+                                 record->rules.threshold_percent);
     table_add_row(
-        memory, &rows,
+        memory, &shown->rows,
         (const char *[]){"", "old", "new", "change", "95% interval", "p", "runs", "<verdict", NULL});
-    list_each (entry, &record->entries) add_row(memory, &rows, record, entry);
-    table_print(&rows);
-    putchar('\n');
-    print_remarks(memory, record);
-    list_each (difference, &record->differences) terminal_print_labelled(STYLE_NOTICE, "note", *difference);
-    list_each (problem, &record->problems) terminal_print_labelled(STYLE_BAD, "problem", *problem);
-    terminal_print_labelled(record->passed ? STYLE_GOOD : STYLE_BAD, record->passed ? "passed" : "failed",
-                            word_totals(memory, record));
+    verdict_ranking ranking = verdicts_worst_first(memory, record);
+    list_each (entry, &ranking) add_row(memory, &shown->rows, record, *entry);
+    list_each (problem, &record->problems) screen_add_note(shown, STYLE_BAD, "problem", *problem);
+    add_remarks(shown, record, &ranking);
+    list_each (difference, &record->differences) screen_add_note(shown, STYLE_NOTICE, "note", *difference);
 }

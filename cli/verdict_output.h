@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "reports/verdicts.h"
+#include "cli/screen.h"
 
 typedef struct {
     const char *metric; ///< Its name. NULL is the mean.
@@ -29,4 +29,5 @@ typedef struct {
 
 bool verdict_options_read(const verdict_options *given, verdict_rules *rules, rbl_error *error);
 
-void print_verdicts(pool *memory, const verdict_record *record);
+/// Gives the screen its table, worst first, and adds notes.
+void show_verdicts(screen *shown, const verdict_record *record);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "reports/bench_headline.h"
 #include "reports/budgets.h"
 #include "reports/files.h"
 #include "reports/frame_figures.h"
@@ -51,22 +52,25 @@ static bench_curve start_curve(pool *memory, const timing_log *log, frame_times 
     return curve;
 }
 
+/// A log does not say in which phase a frame waited, so each keeps this share of its time.
+static double net_share(frame_times times, size_t frame) {
+    return times.ms[frame] > 0 ? net_ms_at(times, frame) / times.ms[frame] : 1;
+}
+
 static void add_to_curve(pool *scratch, bench_curve *curve, const timing_log *log, frame_times times) {
     size_t frames = log->frames < curve->frames ? log->frames : curve->frames;
     list_each (phase, &curve->phases) {
         const double *column = find_column(log, pool_format(scratch, "%s_ms", phase->name));
-        for (size_t i = 0; i < frames; i++) {
-            // A log does not say in which phase a frame waited, so all of them give up the same share.
-            double net_ms = net_ms_at(times, i), share = net_ms > 0 ? net_ms / times.ms[i] : 0;
-            if (net_ms < curve->min_ms[i]) phase->ms[i] = share * value_at(column, i);
-        }
+        for (size_t i = 0; i < frames; i++)
+            if (net_ms_at(times, i) < curve->min_ms[i])
+                phase->ms[i] = net_share(times, i) * value_at(column, i);
     }
     for (size_t i = 0; i < frames; i++) {
         curve->max_ms[i] = fmax(curve->max_ms[i], times.ms[i]);
         if (net_ms_at(times, i) >= curve->min_ms[i]) continue;
         curve->min_ms[i] = net_ms_at(times, i);
         curve->cpu_ms[i] = value_at(times.cpu_ms, i);
-        curve->break_ms[i] = times.break_ms[i];
+        curve->break_ms[i] = net_share(times, i) * times.break_ms[i];
     }
 }
 
@@ -268,4 +272,5 @@ void analysis_finish(pool *memory, bench_record *record, const char *folder) {
     if (record->against.incomparable) record->status = RUN_ERROR;
     list_each (result, &record->results)
         if (result->status > record->status) record->status = result->status;
+    record->verdict = bench_headline_of(memory, record);
 }

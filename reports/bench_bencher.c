@@ -8,10 +8,10 @@ static void add_time(cJSON *measure, const char *name, double ms) {
 
 static cJSON *measures_of(const bench_span *span) {
     cJSON *measures = cJSON_CreateObject(), *latency = cJSON_AddObjectToObject(measures, "latency");
-    add_time(latency, "value", span->figures.frame_ms.mean);
+    add_time(latency, "value", span->figures.net_ms.mean);
     if (span->runs.count > 1) {
-        add_time(latency, "lower_value", span->low.frame_ms.mean);
-        add_time(latency, "upper_value", span->high.frame_ms.mean);
+        add_time(latency, "lower_value", span->low.net_ms.mean);
+        add_time(latency, "upper_value", span->high.net_ms.mean);
     }
     add_time(cJSON_AddObjectToObject(measures, "latency-p99"), "value", span->quiet.frame_ms.p99);
     if (span->counts.work)

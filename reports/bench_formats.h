@@ -21,15 +21,6 @@ void bench_print_bencher(const bench_page *page);
 void bench_print_bencher_v0(const bench_page *page);
 void bench_print_trace(const bench_page *page);
 
-typedef enum { TONE_GOOD, TONE_NOTICE, TONE_BAD } headline_tone;
-
-/// The whole benchmark in a few words.
-typedef struct {
-    const char *text;
-    headline_tone tone;
-} bench_headline;
-bench_headline bench_headline_of(pool *memory, const bench_record *record);
-
 /// A result, or a `measure{}` of it, that has figures.
 typedef struct {
     const char *name; ///< As a verdict names it: "house/high", "house/high:blast".

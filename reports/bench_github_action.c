@@ -18,8 +18,8 @@ void bench_print_github_action(const bench_page *page) {
     bench_entries entries = bench_entries_of(page);
     list_each (entry, &entries) {
         const bench_span *span = entry->span;
-        double mean = span->figures.frame_ms.mean;
-        double range = fmax(span->high.frame_ms.mean - mean, mean - span->low.frame_ms.mean);
+        double mean = span->figures.net_ms.mean;
+        double range = fmax(span->high.net_ms.mean - mean, mean - span->low.net_ms.mean);
         const char *runs = text_count(memory, span->runs.count, "run");
 
         cJSON *row =

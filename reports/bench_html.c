@@ -156,12 +156,8 @@ static void print_curves(const bench_page *page) {
 }
 
 void bench_print_html(const bench_page *page) {
-    static const char *const tones[] = {"good", "notice", "bad"};
-    bench_headline headline = bench_headline_of(page->memory, page->record);
     html_page html = html_begin(page->stream, WEB(bench_html), styles, false);
-    html_fill(&html, (const char *[]){tones[headline.tone], NULL});
-    html_advance(&html);
-    print_text(page, headline.text);
+    html_fill(&html, (const char *[]){headline_tone_names[page->record->verdict.tone], NULL});
     html_fill_json(&html, &bench_format, page->record);
     html_advance(&html);
     print_curves(page);

@@ -1,7 +1,7 @@
 /// A benchmark's summary.md, in GitHub's Markdown.
-#include <math.h>
-
 #include "reports/bench_formats.h"
+#include "reports/bench_headline.h"
+#include "reports/budgets.h"
 #include "reports/markdown.h"
 #include "reports/wording.h"
 
@@ -18,10 +18,14 @@ static void print_heading(const bench_page *page) {
     static const char *const signs[] = {[TONE_GOOD] = "✅", [TONE_NOTICE] = "⚠️", [TONE_BAD] = "❌"};
     const bench_record *record = page->record;
     const bench_setting *setting = &record->setting;
-    bench_headline headline = bench_headline_of(page->memory, record);
-    fprintf(page->stream, "## %s Rubble: ", signs[headline.tone]);
-    print_text(page, headline.text);
+    fprintf(page->stream, "## %s Rubble: ", signs[record->verdict.tone]);
+    print_text(page, record->verdict.text);
     fputc('\n', page->stream);
+    if (text_is_set(record->verdict.reason)) {
+        fputs("\n**Why:** ", page->stream);
+        print_text(page, record->verdict.reason);
+        fputc('\n', page->stream);
+    }
     if (!text_is_set(setting->started)) return;
 
     if (setting->rendered)
@@ -48,9 +52,7 @@ static void print_problems(const bench_page *page) {
 }
 
 static const char *word_value(const bench_page *page, double value, uint32_t runs) {
-    if (!runs) return "";
-    return page->record->against.rules.metric == METRIC_WORK ? pool_format(page->memory, "%.0f", value)
-                                                             : word_ms(page->memory, value);
+    return runs ? word_metric(page->memory, page->record->against.rules.metric, value) : "";
 }
 
 static void print_verdict(const bench_page *page, const verdict_entry *entry) {
@@ -59,8 +61,7 @@ static void print_verdict(const bench_page *page, const verdict_entry *entry) {
     estimate ratio = entry->ratio;
     fputs("| ", page->stream);
     print_text(page, entry->name);
-    fprintf(page->stream, verdict_fails(entry, rules) ? " | **%s%s**" : " | %s%s",
-            verdict_names[entry->verdict], entry->accepted ? ", accepted" : "");
+    fprintf(page->stream, verdict_fails(entry, rules) ? " | **%s**" : " | %s", word_verdict(memory, entry));
     if (text_is_set(entry->remark)) fputs(": ", page->stream);
     print_text(page, entry->remark);
     fprintf(page->stream, " | %s | %s | %s | ", word_value(page, entry->old_value, entry->old_runs),
@@ -72,28 +73,17 @@ static void print_verdict(const bench_page *page, const verdict_entry *entry) {
 }
 
 static void print_verdicts(const bench_page *page) {
-    static const verdict_kind order[] = {VERDICT_BROKEN,       VERDICT_SLOWER, VERDICT_FASTER,
-                                         VERDICT_INCONCLUSIVE, VERDICT_NEW,    VERDICT_GONE,
-                                         VERDICT_UNCHANGED};
     const verdict_record *verdicts = &page->record->against;
     if (!verdicts->entries.count) return;
     fprintf(page->stream,
-            "\n%s. A change counts if it is significant and past %g%%.\n\n"
+            "\n%s. A change counts from %g%%.\n\n"
             "| | Verdict | Old | New | Change | 95%% interval |\n|---|---|--:|--:|--:|--:|\n",
             metric_wording[verdicts->rules.metric], verdicts->rules.threshold_percent);
-    size_t rows = 0;
-    for (size_t i = 0; i < sizeof order / sizeof *order; i++)
-        list_each (entry, &verdicts->entries)
-            if (entry->verdict == order[i] && rows++ < MOST_VERDICTS) print_verdict(page, entry);
+    verdict_ranking ranking = verdicts_worst_first(page->memory, verdicts);
+    size_t rows = ranking.count;
+    for (size_t i = 0; i < rows && i < MOST_VERDICTS; i++) print_verdict(page, ranking.items[i]);
     if (rows > MOST_VERDICTS) fprintf(page->stream, "| and %zu more | | | | | |\n", rows - MOST_VERDICTS);
     markdown_print_list(page->memory, page->stream, "What else differs", &verdicts->differences);
-}
-
-static const char *best_preset_of(const bench_record *record, const bench_result *result) {
-    list_each (choice, &record->best_presets)
-        if (text_same(choice->scene, result->scene) && text_same(choice->variant, result->variant))
-            return choice->preset;
-    return NULL;
 }
 
 static const char *word_cost(const bench_page *page, const bench_result *result, bool has_rivals) {
@@ -104,28 +94,34 @@ static const char *word_cost(const bench_page *page, const bench_result *result,
                : "";
 }
 
+/// "40.0 in blast, frame 18, mostly debris".
+static void print_worst_frame(const bench_page *page, const bench_result *result, const bench_span *span) {
+    pool *memory = page->memory;
+    if (!span->worst_frames.count) return;
+    const bench_spike *spike = span->worst_frames.items;
+    print_text(page, pool_format(memory, "%s%s, frame %u%s%s",
+                                 budget_word_worst_frame(memory, span, page->record->setting.budget_ms),
+                                 span == &result->whole ? word_span(memory, result->fit.span) : "",
+                                 spike->frame, text_is_set(spike->phase) ? ", mostly " : "", spike->phase));
+}
+
 static void print_row(const bench_page *page, const bench_result *result, const bench_span *span,
                       bool has_rivals) {
     pool *memory = page->memory;
     bool is_whole = span == &result->whole;
-    bool is_best = has_rivals && is_whole && text_same(best_preset_of(page->record, result), result->preset);
-    const distribution *ms = &span->figures.frame_ms;
+    const char *standing = is_whole ? bench_word_standing(page->record, result) : "";
+    const distribution *quiet = &span->quiet.frame_ms;
     fputs(is_whole ? "| " : "| ↳ ", page->stream);
     print_text(page, is_whole ? result->preset : span->name);
-    fprintf(page->stream, "%s | %s", is_best ? " (**best fit**)" : "", word_ms(memory, ms->mean));
+    fprintf(page->stream, !*standing || text_same(standing, "fits") ? " | %s | " : " | **%s** | ", standing);
+    print_worst_frame(page, result, span);
+    fprintf(page->stream, " | %s", word_ms(memory, span->figures.net_ms.mean));
     if (span->confidence > 0)
-        fprintf(page->stream, " (%s–%s)", word_ms(memory, span->low.frame_ms.mean),
-                word_ms(memory, span->high.frame_ms.mean));
-    fprintf(page->stream, " | %s | %s | %s | %s | %.0f of %u | %s | ", word_ms(memory, ms->p50),
-            word_ms(memory, ms->p95), word_ms(memory, ms->p99), word_ms(memory, ms->max),
-            ceil(span->figures.frames_over_budget), span->counts.frames,
-            is_whole ? word_cost(page, result, has_rivals) : "");
-    if (span->worst_frames.count) {
-        const bench_spike *spike = span->worst_frames.items;
-        print_text(page, pool_format(memory, "%u%s%s", spike->frame,
-                                     text_is_set(spike->phase) ? ", mostly " : "", spike->phase));
-    }
-    fputs(" |\n", page->stream);
+        fprintf(page->stream, " (%s–%s)", word_ms(memory, span->low.net_ms.mean),
+                word_ms(memory, span->high.net_ms.mean));
+    fprintf(page->stream, " | %s | %s | %s | %.0f of %u | %s |\n", word_ms(memory, quiet->p50),
+            word_ms(memory, quiet->p95), word_ms(memory, quiet->p99), span->quiet.frames_over_budget,
+            span->counts.frames, is_whole ? word_cost(page, result, has_rivals) : "");
 }
 
 /// False if there was no room for all of it.
@@ -138,8 +134,8 @@ static bool print_group(const bench_page *page, const bench_results *group) {
                          ? pool_format(page->memory, "%s with %s", first->scene, first->variant)
                          : first->scene);
     fprintf(page->stream,
-            "\n\n| %s | Mean | p50 | p95 | p99 | Max | Over %g ms | Cost | Worst frame "
-            "|\n|---|--:|--:|--:|--:|--:|--:|--:|---|\n",
+            "\n\n| %s | Verdict | Worst frame | Mean | p50 | p95 | p99 | Over %g ms | Cost "
+            "|\n|---|---|---|--:|--:|--:|--:|--:|--:|\n",
             first->captured ? "Process" : "Preset", page->record->setting.budget_ms);
     list_each (result, group) {
         for (size_t i = 0; result->whole.runs.count && i <= result->spans.count; i++) {
@@ -169,7 +165,9 @@ static void print_results(const bench_page *page) {
     if (printed < groups.count)
         fprintf(page->stream, "\nThere is no room here for %s.\n",
                 text_count(page->memory, groups.count - printed, "more table"));
-    fputs("\nTimes are milliseconds a frame: the median of the runs, with its interval.\n", page->stream);
+    fputs("\nTimes are milliseconds. The mean is the median over the runs, with its interval. The others are "
+          "of each frame's quickest run.\n",
+          page->stream);
     if (is_folded) fputs("\n</details>\n", page->stream);
 }
 

@@ -47,6 +47,14 @@ sample bench_net_sample(pool *memory, const bench_span *span, size_t figure) {
     return (sample){net, gross.count};
 }
 
+const bench_choice *bench_find_choice(const bench_record *record, const bench_result *result) {
+    list_each (choice, &record->best_presets)
+        if (!result->captured && text_same(choice->scene, result->scene) &&
+            text_same(choice->variant, result->variant))
+            return choice;
+    return NULL;
+}
+
 const bench_comparison *bench_find_comparison(const bench_record *record, const bench_result *result) {
     list_each (comparison, &record->comparisons)
         if (text_same(comparison->scene, result->scene) && text_same(comparison->preset, result->preset) &&

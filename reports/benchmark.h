@@ -35,9 +35,8 @@ typedef struct {
 typedef struct {
     distribution frame_ms;  ///< Of each frame's `sim_ms + render_ms`.
     distribution waited_ms; ///< What waiting for a core added to each of those.
-    distribution
-        net_ms;    ///< Of each frame less its wait. Reports show these. All 0 in a file of the first release.
-    double cpu_ms; ///< The mean of `sim_cpu_ms`.
+    distribution net_ms;    ///< Of each frame less its wait. Older files lack it: see bench_net_sample.
+    double cpu_ms;          ///< The mean of `sim_cpu_ms`.
     double frames_over_budget;
     double break_work_ms;        ///< In the break queue, in all.
     double worst_break_frame_ms; ///< The most that it took of one frame.
@@ -121,18 +120,14 @@ typedef struct {
     bool holds;
     verdict_metric metric; ///< The worst quiet frame, the quiet p99, or work.
     double value, limit;
-    const char
-        *span; ///< The `measure{}` that the figure is of, or in which the worst frame lies. May be empty.
+    /// The `measure{}` that the figure is of, or in which the worst frame lies. May be empty.
+    const char *span;
     uint32_t frame; ///< The worst one, from 1. 0 for the other metrics.
 } budget_check;
 
 typedef struct {
     const char *name;
     const char *file; ///< Within the output folder.
-    /// The best preset that has this picture, and how far this is from that one's: the share of pixels that
-    /// differ visibly, 0 to 1. Empty and 0 for the best preset itself.
-    const char *against;
-    double distance;
 } bench_shot;
 
 /// One scene under one preset, at one value of a sweep; or one process and swap chain of a capture.
@@ -183,6 +178,7 @@ typedef struct {
 
 typedef struct bench_record {
     run_status status;
+    bench_headline verdict;      ///< All 0 in a file of the first release.
     bench_setting setting;       ///< In bench.json its fields are the record's own.
     uint32_t shard, shard_count; ///< From 1. A whole or merged benchmark is 1 of 1.
     uint64_t plan;               ///< Stands for the scenes and options, which shards must share.
@@ -220,6 +216,9 @@ sample bench_sample(pool *memory, const bench_span *span, size_t figure);
 
 /// The same for a figure of `frame_ms`, less its `waited_ms`. `figure` is its offset in a distribution.
 sample bench_net_sample(pool *memory, const bench_span *span, size_t figure);
+
+/// The best preset of a result's scene and variant. NULL for a capture, and where nothing was timed.
+const bench_choice *bench_find_choice(const bench_record *record, const bench_result *result);
 
 /// NULL for the preset that the others are compared with.
 const bench_comparison *bench_find_comparison(const bench_record *record, const bench_result *result);

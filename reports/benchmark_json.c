@@ -126,8 +126,6 @@ static const json_type check_json = JSON_RECORD_OF(budget_check, check_fields);
 static const json_field shot_fields[] = {
     JSON_FIELD(bench_shot, name, &json_text),
     JSON_FIELD(bench_shot, file, &json_text),
-    JSON_OPTIONAL(bench_shot, against, &json_text),
-    JSON_FIELD(bench_shot, distance, &json_mean),
     {0},
 };
 static const json_type shot_json = JSON_RECORD_OF(bench_shot, shot_fields);
@@ -194,6 +192,7 @@ static const json_type growth_json = JSON_RECORD_OF(bench_growth, growth_fields)
 
 static const json_field bench_fields[] = {
     JSON_FIELD(bench_record, status, JSON_CHOICE_OF(run_status_names)),
+    JSON_OPTIONAL(bench_record, verdict, &bench_headline_json),
     JSON_INLINE(bench_record, setting, &bench_setting_json),
     JSON_FIELD(bench_record, shard, &json_count),
     JSON_FIELD(bench_record, shard_count, &json_count),

@@ -70,10 +70,14 @@ const budget_check *budgets_deciding(const bench_result *result) {
 }
 
 const char *budget_word_value(pool *memory, const budget_check *check) {
-    if (check->metric == METRIC_WORK) return pool_format(memory, "%.0f", check->value);
-    const char *usual = word_ms(memory, check->value);
+    const char *usual = word_metric(memory, check->metric, check->value);
     bool agrees = (strtod(usual, NULL) <= check->limit) == check->holds;
     return agrees ? usual : pool_format(memory, "%.4f", check->value);
+}
+
+const char *budget_word_worst_frame(pool *memory, const bench_span *span, double budget_ms) {
+    budget_check check = budget_check_of(METRIC_MAX, "", span->quiet.frame_ms.max, budget_ms);
+    return budget_word_value(memory, &check);
 }
 
 const char *budget_word(pool *memory, const budget_check *check) {

@@ -16,5 +16,8 @@ budget_check budget_check_of(verdict_metric metric, const char *span, double val
 /// "work in blast is 50 units, over its budget of 49".
 const char *budget_word(pool *memory, const budget_check *check);
 
+/// A span's worst quiet frame, with the digits that it has in a check against `budget_ms`.
+const char *budget_word_worst_frame(pool *memory, const bench_span *span, double budget_ms);
+
 /// Only the value, with enough digits to tell it from a limit that it is over.
 const char *budget_word_value(pool *memory, const budget_check *check);

@@ -4,18 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render-headless/image/diff.h"
 #include "reports/budgets.h"
 #include "reports/files.h"
 #include "rubble/settings.h"
 
-/// The colour distance, from 0 to 1, past which two pixels differ visibly.
-static const double VISIBLE_DISTANCE = 0.05;
-
 static bool is_rival(const bench_result *result) { return result->status != RUN_ERROR && !result->captured; }
 
 /// Logs that carry no rank have only their presets' names to go by.
-static bool shows_more(const bench_result *a, const bench_result *b) {
+bool preset_shows_more(const bench_result *a, const bench_result *b) {
     if (a->quality != b->quality) return a->quality > b->quality;
     return rbl_choose(rbl_preset_names, "", a->preset, NULL) >
            rbl_choose(rbl_preset_names, "", b->preset, NULL);
@@ -65,7 +61,7 @@ static void choose_preset(pool *memory, bench_record *record, const bench_result
     list_each (result, group) {
         if (!is_rival(result) || !result->whole.counts.frames) continue;
         any = result;
-        if (budgets_deciding(result)->holds && (!best || shows_more(result, best))) best = result;
+        if (budgets_deciding(result)->holds && (!best || preset_shows_more(result, best))) best = result;
     }
     if (any)
         list_add(memory, &record->best_presets,
@@ -77,29 +73,6 @@ static void drop_missing_shots(pool *memory, bench_result *result, const char *f
     list_each (shot, &result->screenshots)
         if (path_really_below(memory, folder, shot->file)) result->screenshots.items[kept++] = *shot;
     result->screenshots.count = kept;
-}
-
-static void measure_shot(pool *memory, const bench_results *group, const bench_result *owner,
-                         bench_shot *shot, const char *folder) {
-    const bench_result *best = owner;
-    const bench_shot *best_shot = shot;
-    list_each (result, group)
-        list_each (other, &result->screenshots)
-            if (text_same(other->name, shot->name) && shows_more(result, best)) {
-                best = result;
-                best_shot = other;
-            }
-    shot->against = "";
-    diff_result found;
-    rbl_error unreadable;
-    if (best == owner ||
-        !diff_files(path_join(memory, folder, best_shot->file), path_join(memory, folder, shot->file),
-                    &(diff_options){.threshold = VISIBLE_DISTANCE}, &found, NULL, &unreadable))
-        return;
-    double pixels =
-        fmax(found.before_width, found.after_width) * fmax(found.before_height, found.after_height);
-    shot->against = best->preset;
-    shot->distance = (double)found.over_threshold / pixels;
 }
 
 /// The value of a key in a variant such as "a=1,b=2", or 0 if it is no number.
@@ -152,8 +125,6 @@ void preset_rivalry_judge(pool *memory, bench_record *record, const char *folder
         group = bench_group_from(record, &record->results.items[first], true);
         compare_presets(memory, record, &group);
         choose_preset(memory, record, &group);
-        list_each (result, &group)
-            list_each (shot, &result->screenshots) measure_shot(memory, &group, result, shot, folder);
     }
     for (size_t first = 0; first < record->results.count; first += group.count) {
         group = bench_group_from(record, &record->results.items[first], false);

@@ -261,6 +261,27 @@ bool verdict_fails(const verdict_entry *entry, const verdict_rules *rules) {
     }
 }
 
+static bool is_worse(const verdict_entry *a, const verdict_entry *b, const verdict_rules *rules) {
+    static const int gravity[] = {
+        [VERDICT_BROKEN] = 6, [VERDICT_SLOWER] = 5,    [VERDICT_GONE] = 4, [VERDICT_INCONCLUSIVE] = 3,
+        [VERDICT_FASTER] = 2, [VERDICT_UNCHANGED] = 1, [VERDICT_NEW] = 0};
+    if (verdict_fails(a, rules) != verdict_fails(b, rules)) return verdict_fails(a, rules);
+    if (a->verdict != b->verdict) return gravity[a->verdict] > gravity[b->verdict];
+    return a->verdict == VERDICT_FASTER ? a->ratio.value < b->ratio.value : a->ratio.value > b->ratio.value;
+}
+
+verdict_ranking verdicts_worst_first(pool *memory, const verdict_record *record) {
+    verdict_ranking ranking = {0};
+    list_each (entry, &record->entries) {
+        list_add(memory, &ranking, entry);
+        size_t place = ranking.count - 1;
+        for (; place > 0 && is_worse(entry, ranking.items[place - 1], &record->rules); place--)
+            ranking.items[place] = ranking.items[place - 1];
+        ranking.items[place] = entry;
+    }
+    return ranking;
+}
+
 /// Why the comparison could not have found a slowdown, or NULL if it could.
 static const char *find_obstacle(const judge *self, const bench_record *old, const bench_record *new) {
     const verdict_record *record = &self->record;

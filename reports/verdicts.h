@@ -45,21 +45,43 @@ typedef struct {
     bool fail_inconclusive;
 } verdict_rules;
 
+typedef enum { TONE_GOOD, TONE_NOTICE, TONE_BAD } headline_tone;
+extern const char *const headline_tone_names[];
+
+/// What a whole benchmark or comparison comes to, and the figure that decided it. It is worked out once and
+/// stored, and every report leads with it.
+typedef struct {
+    headline_tone tone;
+    const char *text;   ///< In a few words.
+    const char *reason; ///< The figure, in a sentence. May be empty.
+    /// What the reason is about. All may be empty.
+    const char *scene, *preset, *variant, *span;
+    verdict_metric metric;
+    double value;
+    double limit;     ///< The budget that `value` was held against, or 0.
+    double old_value; ///< What `value` was compared with, or 0.
+} bench_headline;
+
 typedef struct {
     bool passed;
     bool incomparable; ///< It has not passed because there was nothing to compare. `problems` says why.
     verdict_rules rules;
     bool interleaved; ///< The two sides took turns, so their runs are compared in pairs.
     LIST(verdict_entry) entries;
-    text_list differences; ///< Sentences: the machines, builds, options, scenes or outcomes differ.
-    text_list problems;    ///< Sentences on what fails it, besides the entries.
+    text_list differences;  ///< Sentences: the machines, builds, options, scenes or outcomes differ.
+    text_list problems;     ///< Sentences on what fails it, besides the entries.
+    bench_headline verdict; ///< Of `rubble compare`. A benchmark has its own.
 } verdict_record;
 
 extern const struct json_format verdict_format;
-extern const struct json_type verdict_json, verdict_rules_json;
+extern const struct json_type verdict_json, verdict_rules_json, bench_headline_json;
 
 /// Whether an entry makes the comparison fail.
 bool verdict_fails(const verdict_entry *entry, const verdict_rules *rules);
+
+/// The entries, those that fail first, then by verdict, and then the largest change first.
+typedef LIST(const verdict_entry *) verdict_ranking;
+verdict_ranking verdicts_worst_first(pool *memory, const verdict_record *record);
 
 struct bench_record;
 struct bench_span;

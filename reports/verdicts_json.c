@@ -6,6 +6,24 @@ const char *const verdict_metric_names[] = {"mean", "p95", "p99", "max", "work",
 const char *const verdict_names[] = {"unchanged", "faster", "slower", "inconclusive",
                                      "new",       "gone",   "broken", NULL};
 
+const char *const headline_tone_names[] = {"good", "notice", "bad", NULL};
+
+static const json_field headline_fields[] = {
+    JSON_FIELD(bench_headline, tone, JSON_CHOICE_OF(headline_tone_names)),
+    JSON_FIELD(bench_headline, text, &json_text),
+    JSON_OPTIONAL(bench_headline, reason, &json_text),
+    JSON_OPTIONAL(bench_headline, scene, &json_text),
+    JSON_OPTIONAL(bench_headline, preset, &json_text),
+    JSON_OPTIONAL(bench_headline, variant, &json_text),
+    JSON_OPTIONAL(bench_headline, span, &json_text),
+    JSON_FIELD(bench_headline, metric, JSON_CHOICE_OF(verdict_metric_names)),
+    JSON_OPTIONAL(bench_headline, value, &json_mean),
+    JSON_OPTIONAL(bench_headline, limit, &json_number),
+    JSON_OPTIONAL(bench_headline, old_value, &json_mean),
+    {0},
+};
+const json_type bench_headline_json = JSON_RECORD_OF(bench_headline, headline_fields);
+
 static const json_field entry_fields[] = {
     JSON_FIELD(verdict_entry, name, &json_text),
     JSON_FIELD(verdict_entry, scene, &json_text),
@@ -42,6 +60,7 @@ const json_type verdict_rules_json = JSON_RECORD_OF(verdict_rules, rules_fields)
 static const json_field verdict_fields[] = {
     JSON_FIELD(verdict_record, passed, &json_bool),
     JSON_OPTIONAL(verdict_record, incomparable, &json_bool),
+    JSON_OPTIONAL(verdict_record, verdict, &bench_headline_json),
     JSON_INLINE(verdict_record, rules, &verdict_rules_json),
     JSON_FIELD(verdict_record, interleaved, &json_bool),
     JSON_FIELD(verdict_record, entries, JSON_LIST_OF(&entry_json)),

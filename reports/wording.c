@@ -31,6 +31,14 @@ const char *word_change(pool *memory, double ratio) {
     return pool_format(memory, "%+.*f%%", ratio < 2 ? 1 : 0, fabs(percent) < 0.05 ? 0 : percent);
 }
 
+const char *word_metric(pool *memory, verdict_metric metric, double value) {
+    return metric == METRIC_WORK ? pool_format(memory, "%.0f", value) : word_ms(memory, value);
+}
+
+const char *word_verdict(pool *memory, const verdict_entry *entry) {
+    return pool_format(memory, "%s%s", verdict_names[entry->verdict], entry->accepted ? ", accepted" : "");
+}
+
 const char *word_span(pool *memory, const char *span) {
     return text_is_set(span) ? pool_format(memory, " in %s", span) : "";
 }

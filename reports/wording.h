@@ -15,6 +15,12 @@ const char *word_ratio(pool *memory, double ratio);
 /// 1.1 gives "+10.0%".
 const char *word_change(pool *memory, double ratio);
 
+/// A whole number of work units, or else as word_ms.
+const char *word_metric(pool *memory, verdict_metric metric, double value);
+
+/// "slower", or "slower, accepted".
+const char *word_verdict(pool *memory, const verdict_entry *entry);
+
 /// " in blast" for a `measure{}`, and nothing for the whole scene.
 const char *word_span(pool *memory, const char *span);
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "reports/bench_formats.h"
 #include "reports/files.h"
+#include "reports/json.h"
 #include "reports/suite.h"
 
 enum { LONGEST_SUMMARY = 200 };
@@ -54,7 +54,10 @@ const bench_record *job_records_read(pool *memory, const job_folder *folder, job
     bench_record *benchmark = pool_take(memory, sizeof *benchmark);
     rbl_error error;
     bool is_benchmark = command == JOB_BENCH && json_read(memory, path, &bench_format, benchmark, &error);
-    if (is_benchmark) summary = bench_headline_of(memory, benchmark).text;
+    if (is_benchmark)
+        summary = text_is_set(benchmark->verdict.reason)
+                      ? pool_format(memory, "%s (%s)", benchmark->verdict.text, benchmark->verdict.reason)
+                      : benchmark->verdict.text;
     if (command == JOB_RUN) summary = summarize_run(memory, path);
     if (command == JOB_TEST) summary = summarize_suite(memory, path);
     if (summary) end->summary = pool_format(memory, "%.*s", (int)strnlen(summary, LONGEST_SUMMARY), summary);

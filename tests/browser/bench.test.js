@@ -61,13 +61,41 @@ async function frameAlong(page, share) {
   return Number((await tip(page)).match(/Frame ([\d,]+)/)[1].replaceAll(",", ""));
 }
 
+/** Texts with a number that lies outside the window or a box that clips it, or that is broken over two lines. */
+const cutNumbers = (page) =>
+  page.evaluate(() => {
+    const cut = [];
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const node = walker.currentNode;
+      for (const { 0: number, index } of node.data.matchAll(/\d([\d.,]*\d)?/g)) {
+        const range = new Range();
+        range.setStart(node, index);
+        range.setEnd(node, index + number.length);
+        const [box, ...more] = range.getClientRects();
+        let right = innerWidth;
+        for (let around = node.parentElement; around; around = around.parentElement)
+          if (getComputedStyle(around).overflowX !== "visible")
+            right = Math.min(right, around.getBoundingClientRect().right);
+        if (box && (more.length || box.right > right + 0.5)) cut.push(node.data);
+      }
+    }
+    return cut;
+  });
+
 test("the verdict and the presets come first, and a frame tells what it did", async (t) => {
   const page = await open(t, HOUSE);
   assert.equal(await page.textContent("h1"), "the best preset that fits 16.67 ms is high");
+  assert.equal(
+    await page.textContent("#reason"),
+    "house/ultra: the worst frame in blast is 30.0 ms, over its budget of 16.67 ms",
+  );
+  assert.deepEqual((await cells(page, "presets", 2)).slice(0, 2), ["ultraover", "30.0\nframe 50, in blast"]);
+  assert.match((await texts(page, ".stacks .figure"))[1], /^2.27 ms/);
   assert.equal(await page.getAttribute(".panel >> nth=0", "id"), "presets-panel");
   assert.deepEqual((await cells(page, "presets", 1)).slice(0, 3), [
     "highbest fit",
-    "2.00",
+    "12.0\nframe 50, in blast",
     "2.27\n2.05–2.50",
   ]);
   assert.deepEqual(await cells(page, "worst-frames", 0), [
@@ -125,13 +153,9 @@ test("the view zooms and pans, and stays where it is for another preset", async 
   assert.match(await tip(page), /^Frame 51 /);
 });
 
-test("screenshots have their distance from the best preset's, and flip when large", async (t) => {
+test("screenshots have their worst frame, and flip when large", async (t) => {
   const page = await open(t, HOUSE);
-  assert.deepEqual(await texts(page, ".shot small"), [
-    "50.0% differs from ultra",
-    "25.0% differs from ultra",
-    "the best preset",
-  ]);
+  assert.match(await page.locator("a.shot").last().innerText(), /ultra worst frame 30.0/);
   await page.locator("a.shot").first().click();
   await page.keyboard.press("ArrowRight");
   assert.equal(await page.getAttribute("#large img", "alt"), "shot under high");
@@ -143,11 +167,13 @@ test("screenshots have their distance from the best preset's, and flip when larg
 
 test("a capture can stand among a scene's presets, also on a phone", async (t) => {
   const page = await open(t, "both/index.html", { viewport: { width: 390, height: 800 } });
+  assert.deepEqual(await cutNumbers(page), []);
   await page.click("#scenes :text('house')");
   await page.selectOption("#beside", "game: game.exe");
   await page.locator(".chip", { hasText: "game: game.exe" }).waitFor();
   assert.ok((await cells(page, "presets", 3)).includes("50.0\n1% low 33.6"));
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  assert.deepEqual(await cutNumbers(page), []);
 });
 
 test("verdicts come first with the slowdown on top, and a sweep has its charts", async (t) => {
@@ -184,6 +210,10 @@ test("verdicts come first with the slowdown on top, and a sweep has its charts",
   await page.locator("#sweep-0-mean").hover({ position: { x: 80, y: 100 } });
   assert.equal(await tip(page), "size=10 high 1.01 ms");
   assert.deepEqual(await texts(page, ".chip"), ["high", "high, old"]);
+  for (const width of [1400, 1000, 390]) {
+    await page.setViewportSize({ width, height: 800 });
+    assert.deepEqual(await cutNumbers(page), [], `${width} px`);
+  }
 });
 
 for (const frames of [100000, 700000])

@@ -63,7 +63,7 @@ static void the_worst_frame_names_its_cause_and_no_line_is_wider_than_a_page(voi
     write_text("a.lua", ONE_SECOND("") TOWER "measure { name = 'fall', from = 0.6 }\n"
                                              "preset { name = string.rep('long', 16) }");
     shell_expect(0, "rubble bench a.lua --preset high,$(printf 'long%%.0s' $(seq 16)) --runs 3 --no-render "
-                    "--out o > printed");
+                    "--out o --verbose > printed");
     assert_string_equal(shell("awk 'length > 100' printed").out, "");
     assert_contains(read_text("printed"), "fall: 0.6 s to 1 s, 24 frames");
     assert_contains(shell("grep '^37,' o/a/high/run-1.csv").out, ",hit fracture detach,");
@@ -75,7 +75,7 @@ static void going_over_a_budget_is_status_1_for_its_preset_alone(void **state) {
     (void)state;
     write_text("a.lua", ONE_SECOND("") TOWER "budget { preset = 'high', work = 2 }\nbudget { p99_ms = 1e6 }");
     assert_contains(shell_expect(1, "rubble bench a.lua --preset off,high --runs 1 --no-render").out,
-                    "over its budget of 2 (a/high)");
+                    "units, over its budget of 2\n");
     shell_expect(0, "rubble bench a.lua --preset off --runs 1 --no-render --budget-ms 0.0001");
     assert_true(json_number_at(read_json("out/bench/bench.json"), "results.0.frames_over_budget") > 0);
     write_text("a.lua", ONE_SECOND("") TOWER "budget { max_ms = 0.0001 }");
@@ -111,7 +111,7 @@ static void sweeps_set_every_combination(void **state) {
                         cases[i][1]);
 }
 
-static void render_draws_every_frame_and_pictures_are_measured_from_the_best(void **state) {
+static void render_draws_every_frame_and_presets_rank_by_their_settings(void **state) {
     (void)state;
     write_text("a.lua", "scene { duration = 0.7, rate = 10 }\n" TOWER
                         "preset { name = 'fine', base = 'high', max_debris = 5000 }");
@@ -122,8 +122,9 @@ static void render_draws_every_frame_and_pictures_are_measured_from_the_best(voi
                               "o/a/off/run-1.csv | wc -l")
                             .out,
                         "7\n");
-    assert_string_equal(json_text_at(bench, "results.1.screenshots.0.against"), "fine");
-    assert_true(json_number_at(bench, "results.1.screenshots.0.distance") > 0);
+    assert_true(json_number_at(bench, "results.0.quality") > json_number_at(bench, "results.1.quality"));
+    assert_true(
+        exists(pool_format(&scratch_memory, "o/%s", json_text_at(bench, "results.1.screenshots.0.file"))));
 }
 
 static void scenes_of_one_step_or_none_give_finite_figures(void **state) {
@@ -163,7 +164,7 @@ int main(void) {
         scratch_test(going_over_a_budget_is_status_1_for_its_preset_alone),
         scratch_test(a_budget_that_can_never_apply_is_status_2_in_every_command),
         scratch_test(sweeps_set_every_combination),
-        scratch_test(render_draws_every_frame_and_pictures_are_measured_from_the_best),
+        scratch_test(render_draws_every_frame_and_presets_rank_by_their_settings),
         scratch_test(scenes_of_one_step_or_none_give_finite_figures),
         scratch_test(shards_keep_a_scene_whole_and_merge_into_its_order),
     };

@@ -1,5 +1,7 @@
 #include "tests/e2e/support.h"
 
+#include <string.h>
+
 #include "tests/e2e/scenes.h"
 
 #define CAPTURE_HEADER "Application,ProcessID,SwapChainAddress,MsBetweenPresents\n"
@@ -120,6 +122,75 @@ static void bad_input_loses_neither_logs_nor_the_earlier_report(void **state) {
     shell_expect(0, "diff -r out before");
 }
 
+/// Of 200 frames. All take 1 ms but the 50th, in the span "blast", of whose `worst_ms` 2 more went in
+/// waiting.
+static void write_log(const char *folder, const char *scene, const char *preset, double worst_ms,
+                      const char *more) {
+    const char *text = "time_s,sim_ms,waited_us,notes\n";
+    for (int frame = 1; frame < 200; frame++)
+        text = pool_format(&scratch_memory, "%s%g,%g,%d,\n", text, frame / 100.0,
+                           frame == 50 ? worst_ms + 2 : 1, frame == 50 ? 2000 : 0);
+    write_text(
+        pool_format(&scratch_memory, "%s/%s-%s.csv", folder, scene, preset),
+        pool_format(
+            &scratch_memory,
+            "%s2,1,0,{'scene':'%s'|'preset':'%s'|%s'spans':[{'name':'blast'|'from_s':0.4|'to_s':0.8}]}\n",
+            text, scene, preset, more));
+}
+
+static void every_output_leads_with_the_stored_verdict_and_has_one_mean(void **state) {
+    (void)state;
+    write_log("in", "house", "high", 9, "");
+    write_log("in", "house", "ultra", 28.7, "");
+    const char *why = "house/ultra: the worst frame in blast is 28.7 ms, over its budget of 16.67 ms";
+    const char *printed = shell_expect(0, "rubble report in --out o | tr -s ' '").out;
+    const cJSON *verdict = json_at(read_json("o/bench.json"), "verdict");
+    assert_string_equal(json_text_at(verdict, "reason"), why);
+    assert_true(json_number_at(verdict, "value") == 28.7 && json_number_at(verdict, "limit") == 16.67);
+    assert_string_equal(json_text_at(verdict, "span"), "blast");
+    assert_ptr_equal(
+        printed,
+        strstr(printed, pool_format(&scratch_memory,
+                                    "passed: the best preset that fits 16.67 ms is high\nwhy: %s\n", why)));
+    assert_contains(printed, " ultra over 28.7 blast 1.14 ");
+    assert_contains(read_text("o/summary.md"), pool_format(&scratch_memory, "is high\n\n**Why:** %s\n", why));
+    assert_contains(read_text("o/summary.md"), "| ultra | **over** | 28.7 in blast, frame 50 | 1.14 |");
+    assert_contains(shell_expect(0, "rubble report in --verbose | tr -s ' '").out,
+                    " ultra 1.14 1.00 1.00 1.00 28.7 1 ");
+    assert_contains(shell_expect(0, "rubble compare o o | tr -s ' '").out, " house/ultra 1.14 1.14 ");
+
+    assert_contains(shell_expect(0, "rubble report in/house-ultra.csv").out,
+                    pool_format(&scratch_memory, "warning: 1 of 1 result over 16.67 ms\nwhy: %s\n", why));
+    write_log("near", "house", "high", 16.66, "");
+    assert_contains(shell_expect(0, "rubble report near").out,
+                    "is 16.6600 ms, within its budget of 16.67 ms");
+}
+
+static void assert_one_screen(int status, const char *command, const char *wanted) {
+    shell_expect(status, "rubble %s > printed 2>&1", command);
+    assert_contains(read_text("printed"), wanted);
+    assert_string_equal(shell("sed 's/…/./g' printed | awk 'length > 100 || NR > 23'").out, "");
+}
+
+static void twenty_scenes_fit_one_screen_with_the_worst_in_sight(void **state) {
+    (void)state;
+    for (int i = 0; i < 20; i++) {
+        const char *scene = pool_format(&scratch_memory, "%0*d", i % 2 ? 120 : 2, i);
+        for (const char *const *preset = (const char *[]){"low", "high", NULL}; *preset; preset++) {
+            write_log("old", scene, *preset, 5, "");
+            write_log("new", scene, *preset, i == 18 ? 90 : 5, "");
+            write_log("bad", scene, *preset, 6 + i, "'limits':[{'max_ms':2}]|");
+        }
+    }
+    assert_one_screen(0, "report old --out a", "more rows");
+    assert_one_screen(0, "report new --out b", "  18/");
+    assert_one_screen(1, "report bad --out c", "more notes");
+    assert_one_screen(1, "compare a b", "why: 18/high:blast is slower: mean 1.10 to 3.23 ms, +193%");
+    assert_one_screen(1, "compare a c", "failed: ");
+    assert_one_screen(0, "merge b", "none in 1 case");
+    assert_string_equal(shell("rubble compare a b --verbose | grep -cE ' (slower|unchanged)$'").out, "81\n");
+}
+
 static void names_in_notes_cannot_lead_out_of_the_output_folder(void **state) {
     (void)state;
     write_text("in/a.csv", "sim_ms,notes\n1,{'scene':'../up'|'preset':'low'|'screenshots':['../secret']}\n");
@@ -137,6 +208,8 @@ int main(void) {
         scratch_test(reports_of_captures_merge_without_their_sources),
         scratch_test(copies_count_once_and_other_options_are_not_mixed_in),
         scratch_test(bad_input_loses_neither_logs_nor_the_earlier_report),
+        scratch_test(every_output_leads_with_the_stored_verdict_and_has_one_mean),
+        scratch_test(twenty_scenes_fit_one_screen_with_the_worst_in_sight),
         scratch_test(names_in_notes_cannot_lead_out_of_the_output_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,9 +105,10 @@ static void the_summary_names_the_best_preset_and_has_a_row_for_each_span(void *
     write_house();
     const char *summary = read_text("summary.md");
     assert_contains(summary, "## ✅ Rubble: the best preset that fits 16.67 ms is low\n");
-    assert_contains(summary, "| low (**best fit**) | 3.75 | 1.00 | 10.8 | 12.2 | 12.5 | 0 of 4 | 0.25× | 2, "
-                             "mostly debris |\n| ↳ blast | 7.00 |");
-    assert_contains(summary, "| high | 15.0 (7.50–45.0) |");
+    assert_contains(summary, "| low | **best fit** | 12.5 in blast, frame 2, mostly debris | 3.75 | 1.00 | "
+                             "10.8 | 12.2 | 0 of 4 | 0.25× |\n| ↳ blast |");
+    assert_contains(summary,
+                    "| high | **over** | 25.0 in blast, frame 2, mostly debris | 15.0 (7.50–45.0) |");
 }
 
 static void the_summary_puts_a_slowdown_first(void **state) {
@@ -123,8 +124,9 @@ static void the_summary_puts_a_slowdown_first(void **state) {
     }
     write_pages(&record);
     assert_contains(read_text("summary.md"), "## ❌ Rubble: 2 slower, 2 unchanged\n");
+    assert_contains(read_text("summary.md"), "--:|\n| b/low");
     assert_contains(read_text("summary.md"),
-                    "--:|\n| b/low | **slower** | 7.54 | 9.05 | +20.0% | +20.0% to +20.0% |\n");
+                    "| b/low | **slower** | 7.54 | 9.05 | +20.0% | +20.0% to +20.0% |\n");
 }
 
 static void users_text_stays_text_and_the_summary_fits_a_comment(void **state) {

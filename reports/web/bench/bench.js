@@ -127,7 +127,11 @@ function sceneView(scene, asked) {
         chooser("span", spans, address),
       ),
     ),
-    verdictPanel(bench.against?.entries.filter((entry) => sameCase(entry, address)) ?? []),
+    verdictPanel(
+      bench.against?.entries.filter(
+        (entry) => sameCase(entry, address) || (scenes.length === 1 && entry.scene !== scene),
+      ) ?? [],
+    ),
     presetPanel(results, address),
     ...sweepPanels(address, address.span),
     ...detailsOf(results, chosen, address),
@@ -205,10 +209,15 @@ function showTop() {
   ];
   document.title = `Rubble: ${headline}`;
   byId("headline").textContent = headline;
+  byId("reason").textContent = bench.verdict.reason ?? "";
+  const { scene, variant, preset, span } = bench.verdict;
+  if (scene) byId("reason").setAttribute("href", linkTo({ scene, variant, preset, span }));
   byId("about").textContent = about.filter(Boolean).join(" · ");
   fill(
     byId("problems"),
-    [...bench.problems, ...(bench.against?.problems ?? [])].map((problem) => make("li", {}, problem)),
+    [...bench.problems, ...(bench.against?.problems ?? [])]
+      .filter((problem) => problem !== bench.verdict.reason)
+      .map((problem) => make("li", {}, problem)),
   );
   fill(byId("sidebar"), [
     make("a", { class: "row", href: "#" }, `All ${counted(scenes.length, "scene")}`),

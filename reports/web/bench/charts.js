@@ -124,7 +124,7 @@ const pairsOf = (variant) =>
 /**
  * How a statistic follows one swept key, with the other keys held as they are in the case on show.
  * @param {Result[]} results The scene's. @param {string} variant @param {number} keyIndex @param {string} spanName
- * @param {Statistic} statistic
+ * @param {"mean" | "max"} statistic
  */
 function sweepChart(results, variant, keyIndex, spanName, statistic) {
   const held = pairsOf(variant);
@@ -145,30 +145,25 @@ function sweepChart(results, variant, keyIndex, spanName, statistic) {
   const [from, to] = [Math.min, Math.max].map((pick) => pick(...values.map(placeOf)));
   const isLog = from > 0 && to > 30 * from;
 
+  /** Only the mean has an interval. @param {Span} span @param {"low" | "high"} [end] */
+  const figureOf = (span, end) => (statistic === "mean" ? meanOf(end ? span[end] : span) : worstOf(span));
+
   const { key } = held[keyIndex];
   return new TimePlot(`sweep-${keyIndex}-${statistic}`, `${statistic} by ${key}`, 230, (plot) => {
     const margin = (to - from) / 20 || 1;
     plot.x = isLog ? plot.across(from / 1.3, to * 1.3, true) : plot.across(from - margin, to + margin);
-    const least = Math.min(...points.map(({ span }) => span.low.frame_ms[statistic]));
-    plot.fitTimes(least, largest(points.map(({ span }) => span.high.frame_ms[statistic])), isLog);
+    const least = Math.min(...points.map(({ span }) => figureOf(span, "low")));
+    plot.fitTimes(least, largest(points.map(({ span }) => figureOf(span, "high"))), isLog);
     plot.xAxis(values.map((value) => [placeOf(value), value]));
     plot.yAxis();
     for (const preset of distinct(points.map((point) => point.preset))) {
-      /** @param {(span: Span) => Figures} pick */
-      const trace = (pick) =>
+      /** @param {"low" | "high"} [end] */
+      const trace = (end) =>
         points
           .filter((point) => point.preset === preset)
-          .map(({ value, span }) => [
-            plot.x.pixel(placeOf(value)),
-            plot.y.pixel(pick(span).frame_ms[statistic]),
-          ]);
-      const [color, line] = [presetColor(preset), trace((span) => span)];
-      plot.band(
-        trace((span) => span.high),
-        trace((span) => span.low),
-        color,
-        0.15,
-      );
+          .map(({ value, span }) => [plot.x.pixel(placeOf(value)), plot.y.pixel(figureOf(span, end))]);
+      const [color, line] = [presetColor(preset), trace()];
+      plot.band(trace("high"), trace("low"), color, 0.15);
       plot.line(line, { color, width: 1.75 });
       plot.dots(line, color, 3);
     }
@@ -181,9 +176,7 @@ function sweepChart(results, variant, keyIndex, spanName, statistic) {
       make("strong", {}, `${key}=${nearest}`),
       ...points
         .filter(({ value }) => value === nearest)
-        .map(({ preset, span }) =>
-          tipRow(presetColor(preset), preset, `${wordMs(span.frame_ms[statistic])} ms`),
-        ),
+        .map(({ preset, span }) => tipRow(presetColor(preset), preset, `${wordMs(figureOf(span))} ms`)),
     ];
   });
 }

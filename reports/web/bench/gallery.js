@@ -2,16 +2,8 @@
 
 /** @typedef {{result: Result, shot: Shot}} Picture */
 
-/** @param {Picture} picture @param {Picture[]} rivals */
-function wordDistance({ result, shot }, rivals) {
-  if (!shot.against) return rivals.some((other) => other.shot.against === result.preset) && "the best preset";
-  if (shot.distance === 0) return `no visible difference from ${shot.against}`;
-  return `${shot.distance < 0.001 ? "under 0.1" : (100 * shot.distance).toFixed(1)}% differs from ${shot.against}`;
-}
-
-/** @param {Picture} picture @param {Picture[]} rivals */
-function cardOf(picture, rivals) {
-  const { result, shot } = picture;
+/** @param {Picture} picture */
+function cardOf({ result, shot }) {
   return [
     make("img", { src: fileUrl(shot.file), loading: "lazy", alt: `${shot.name} under ${result.preset}` }),
     make(
@@ -19,9 +11,9 @@ function cardOf(picture, rivals) {
       {},
       swatch(result.color),
       make("b", {}, result.preset),
-      ` ${wordMs(result.frame_ms.mean)} ms`,
+      ` worst frame ${wordAgainst(worstOf(result), bench.budget_ms)}\u00a0ms`,
     ),
-    aside(wordDistance(picture, rivals)),
+    aside(`${wordCount(result.peak_debris)} chunks, ${wordCount(result.peak_particles)} particles`),
   ];
 }
 
@@ -43,7 +35,7 @@ function enlarge(rivals, index) {
         button("Close", () => dialog.close()),
       ),
     ),
-    make("div", { class: "shot" }, ...cardOf(rivals[index], rivals)),
+    make("div", { class: "shot" }, ...cardOf(rivals[index])),
   ]);
   dialog.onkeydown = ({ key }) => {
     const step = { ArrowLeft: rivals.length - 1, ArrowRight: 1 }[key];
@@ -59,7 +51,7 @@ function shotPanel(results) {
   const rows = distinct(pictures.map(({ shot }) => shot.name)).flatMap((name) => {
     const rivals = pictures.filter(({ shot }) => shot.name === name);
     const cards = rivals.map((picture, i) => {
-      const card = make("a", { class: "shot", href: fileUrl(picture.shot.file) }, ...cardOf(picture, rivals));
+      const card = make("a", { class: "shot", href: fileUrl(picture.shot.file) }, ...cardOf(picture));
       card.onclick = (event) => {
         if (event.ctrlKey || event.metaKey) return;
         event.preventDefault();
@@ -69,6 +61,6 @@ function shotPanel(results) {
     });
     return [make("h4", {}, name), make("div", { class: "shots" }, ...cards)];
   });
-  const about = remark("With its mean frame, and the share of pixels that differ visibly.");
+  const about = remark("With the most chunks and particles that it had at once.");
   return rows.length > 0 && panel("shots", "What each preset shows", [about], ...rows);
 }

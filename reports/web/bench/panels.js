@@ -32,7 +32,7 @@ function waitWarning(results) {
   const share = largest(
     results.map(({ waited_ms, frame_ms }) => (waited_ms?.mean ?? 0) / frame_ms.mean || 0),
   );
-  const text = `The machine was busy: up to ${Math.round(100 * share)}% of the mean frame went in waiting for a core. Verdicts and the quiet p99 leave that out, but the other times do not.`;
+  const text = `The machine was busy: up to ${Math.round(100 * share)}% of the mean frame went in waiting for a core. The times here leave that out.`;
   return share > NOTABLE_WAIT && make("p", { class: "warning" }, text);
 }
 
@@ -43,7 +43,7 @@ function presetPanel(results, address) {
     .filter(({ message }) => message)
     .map(({ preset, message }) => make("pre", { class: "failure" }, `${preset}: ${message}`));
   const method = repeated
-    ? `Milliseconds a frame: the median of ${repeated.runs.length} runs, and below it its ${Math.floor(100 * repeated.confidence)}% interval.${repeated.captured ? "" : " Quiet is of each frame's least time in any run."}`
+    ? `Milliseconds. The mean is the median of ${repeated.runs.length} runs, with its ${Math.floor(100 * repeated.confidence)}% interval. The other times are of ${repeated.captured ? "the run with the worst frame" : "each frame's quickest run"}.`
     : "Milliseconds a frame, in one run.";
   return make(
     "section",
@@ -61,10 +61,13 @@ function presetPanel(results, address) {
 /** @param {Result[]} results @param {string} spanName */
 function phasePanel(results, spanName) {
   const rows = results.flatMap((result) => {
-    const phases = Object.entries(spanOf(result, spanName)?.phase_ms ?? {}).filter(([, ms]) => ms > 0);
-    return phases.length
-      ? { preset: result.preset, phases, total: phases.reduce((sum, [, ms]) => sum + ms, 0) }
-      : [];
+    const span = spanOf(result, spanName);
+    const quiet = Object.entries(span?.phase_ms ?? {}).filter(([, ms]) => ms > 0);
+    if (!span || !quiet.length || !meanOf(span)) return [];
+    // The quiet run gives the shares, and they divide the mean that the table shows.
+    const [total, sum] = [meanOf(span), quiet.reduce((sum, [, ms]) => sum + ms, 0)];
+    const phases = quiet.map(([name, ms]) => /** @type {const} */ ([name, (ms * total) / sum]));
+    return { preset: result.preset, phases, total };
   });
   if (!rows.length) return undefined;
   const most = largest(rows.map(({ total }) => total));
@@ -132,7 +135,7 @@ function sweepPanels({ scene, variant }, spanName) {
     const powers = growth.map(({ preset, time_exponent }) =>
       make("span", {}, swatch(presetColor(preset)), `${preset} ${time_exponent.toFixed(2)}`),
     );
-    /** @param {Statistic} statistic */
+    /** @param {"mean" | "max"} statistic */
     const chart = (statistic) => sweepChart(results, variant ?? "", keyIndex, spanName, statistic).element;
     return pair(
       panel(
@@ -144,7 +147,7 @@ function sweepPanels({ scene, variant }, spanName) {
           !spanName &&
           make("div", { class: "legend" }, `It grows as ${key} to the power of`, ...powers),
       ),
-      panel(`sweep-${keyIndex}-p99`, `p99 by ${key}`, [], chart("p99")),
+      panel(`sweep-${keyIndex}-max`, `The worst frame by ${key}`, [], chart("max")),
     );
   });
 }

@@ -3,9 +3,15 @@
 /** @typedef {"mean" | "p50" | "p95" | "p99" | "max"} Statistic */
 
 /**
+ * @typedef {{holds: boolean, metric: string, value: number, limit: number, span?: string, frame?: number}} Check
+ *     A figure beside the most that it may be.
+ */
+
+/**
  * @typedef {object} Figures
  * @property {Record<Statistic, number>} frame_ms
  * @property {Record<Statistic, number>} [waited_ms] What waiting for a core added to each of those.
+ * @property {Record<Statistic, number>} [net_ms] Of each frame less its wait.
  * @property {number} frames_over_budget
  * @property {number} break_work_ms
  * @property {number} worst_break_frame_ms
@@ -29,12 +35,12 @@
  *     runs: Figures[]}} Span A whole scene, or a `measure{}` of it.
  */
 
-/** @typedef {{name: string, file: string, against?: string, distance: number}} Shot */
+/** @typedef {{name: string, file: string}} Shot */
 
 /**
  * @typedef {Span & {scene: string, file: string, preset: string, variant?: string, captured?: boolean,
  *     status: "passed" | "failed" | "error", message?: string, hash?: {outcome: string}, peak_memory_mb: number,
- *     spans: Span[], limits: {span?: string, p99_ms?: number}[], screenshots: Shot[],
+ *     spans: Span[], budgets?: Check[], fit?: Check, screenshots: Shot[],
  *     index: number, color: string}} Result The page adds the last two.
  */
 
@@ -47,6 +53,7 @@
  * @property {string} [span]
  * @property {"broken" | "slower" | "faster" | "inconclusive" | "unchanged" | "new" | "gone"} verdict
  * @property {boolean} [accepted]
+ * @property {boolean} [by_threshold]
  * @property {number} old_runs
  * @property {number} new_runs
  * @property {number} old_value
@@ -61,6 +68,7 @@
 
 /**
  * @typedef {object} Bench
+ * @property {Address & {text: string, reason?: string}} verdict
  * @property {string} started
  * @property {{cpu: string, cores: number, system: string}} machine
  * @property {{version: string, compiler: string, optimized: boolean}} build
@@ -89,8 +97,7 @@ const dataOf = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "n
 /** @type {Bench} */
 const bench = dataOf("bench");
 
-/** @type {string} */
-const headline = dataOf("headline-text");
+const headline = bench.verdict.text;
 
 /** @typedef {{scene: string, variant?: string}} Case A scene, at one value of a sweep. */
 
@@ -118,11 +125,14 @@ const wasTimed = (result) => result.runs.length > 0;
 /** An empty name is the whole scene. @param {Result} result @param {string} name @returns {Span | undefined} */
 const spanOf = (result, name) => (name ? result.spans.find((span) => span.name === name) : result);
 
-/** @param {Span} span */
-const quietP99 = ({ quiet }) => quiet.frame_ms.p99 - (quiet.waited_ms?.p99 ?? 0);
+/** The one mean that every report shows. @param {Figures} figures */
+const meanOf = (figures) => figures.net_ms?.mean ?? 0;
 
-/** What decides whether a preset fits the budget. @param {Result} result */
-const worstP99 = (result) => largest([result, ...result.spans].map(quietP99));
+/** The worst quiet frame, which decides whether a preset fits. @param {Span} span */
+const worstOf = (span) => span.quiet.frame_ms.max;
+
+/** With enough digits to tell on which side of the limit it is. @param {number} ms @param {number} limit */
+const wordAgainst = (ms, limit) => (Number(wordMs(ms)) > limit === ms > limit ? wordMs(ms) : ms.toFixed(4));
 
 const phaseColor = palette(
   ["build", "fracture", "stress", "support", "bodies", "break", "debris", "particles", "render", "lattices"],

@@ -19,7 +19,7 @@ function budgetBar(ms, most, color, mostBudgets = 3) {
       make("i", { style: `width: ${percent(ms / whole)}; background: var(${color})` }),
       make("i", { class: "limit", style: `left: ${percent(bench.budget_ms / whole)}` }),
     ),
-    make("b", ms > bench.budget_ms ? { class: "over" } : {}, wordMs(ms)),
+    make("b", ms > bench.budget_ms ? { class: "over" } : {}, wordAgainst(ms, bench.budget_ms)),
   );
 }
 
@@ -28,13 +28,26 @@ const presetCell = (result, address) => [
   swatch(result.color),
   make("a", { href: linkTo({ ...address, preset: result.preset }) }, result.preset),
   bestPresetOf(result) === result.preset && badge("best fit", "good"),
+  result.fit?.holds === false && badge("over", "notice"),
   result.status !== "passed" && badge(result.status, result.status === "failed" ? "bad" : "broken"),
 ];
 
-/** @param {Result} result @param {Span} span */
-function wordOwnBudget(result, span) {
-  const limit = result.limits.find((other) => other.span === span.name && other.p99_ms);
-  return limit && `the scene allows ${limit.p99_ms}`;
+/** One of the scene's own budgets, with the figure that it was held against. @param {Check} check */
+function checkLine({ holds, metric, value, limit, span }) {
+  const figure = metric === "work" ? `${value}` : `${wordAgainst(value, limit)} ms`;
+  const name = `${metric === "max" ? "worst frame" : metric}${span ? ` in ${span}` : ""}`;
+  return make("small", holds ? {} : { class: "over" }, `${name} ${figure}; the scene allows ${limit}`);
+}
+
+/** @param {Span} span @param {Result} result @param {number} most */
+function worstFrameCell(span, result, most) {
+  const [worst] = span.worst_frames;
+  const where = span === result && result.fit?.span ? `, in ${result.fit.span}` : "";
+  return [
+    budgetBar(worstOf(span), most, result.color),
+    aside(worst && `frame ${wordCount(worst.frame)}${where}`),
+    ...(result.budgets ?? []).map(checkLine),
+  ];
 }
 
 /** @param {number} ms */
@@ -55,7 +68,7 @@ function presetTable(results, address) {
     result,
     span: wasTimed(result) ? spanOf(result, address.span ?? "") : undefined,
   }));
-  const most = largest(rows.map(({ span }) => (span ? quietP99(span) : 0)));
+  const most = largest(rows.map(({ span }) => (span ? worstOf(span) : 0)));
   /** @param {string} title @param {string} help @param {(span: Span, result: Result) => Child | Child[]} cell @returns {Column<typeof rows[0]>} */
   const column = (title, help, cell) => ({
     title,
@@ -64,12 +77,8 @@ function presetTable(results, address) {
   });
   /** @param {Statistic} name */
   const time = (name) =>
-    column(name, "Milliseconds a frame: the median of the runs, and its interval", (span) => [
-      wordMs(span.frame_ms[name]),
-      aside(span.confidence > 0 && `${wordMs(span.low.frame_ms[name])}–${wordMs(span.high.frame_ms[name])}`),
-    ]);
+    column(name, "Of each frame's least time in any run", (span) => wordMs(span.quiet.frame_ms[name]));
   const isCapture = results.every(({ captured }) => captured);
-  const isRepeated = results.some(({ runs }) => runs.length > 1) && !isCapture;
 
   return table(
     "presets",
@@ -81,28 +90,29 @@ function presetTable(results, address) {
       },
       {
         ...column(
-          `${isRepeated ? "quiet " : ""}p99 and budget`,
-          "p99 of each frame's least time in any run, less what it waited for a core",
-          (span, result) => [
-            budgetBar(quietP99(span), most, result.color),
-            aside(wordOwnBudget(result, span)),
-          ],
+          `worst frame, against ${bench.budget_ms} ms`,
+          "Of each frame's least time in any run. It decides whether a preset fits.",
+          (span, result) => worstFrameCell(span, result, most),
         ),
         isText: true,
       },
-      .../** @type {Statistic[]} */ (["mean", "p50", "p95", "p99", "max"]).map(time),
+      column("mean", "The median of the runs, and its interval", (span) => [
+        wordMs(meanOf(span)),
+        aside(span.confidence > 0 && `${wordMs(meanOf(span.low))}–${wordMs(meanOf(span.high))}`),
+      ]),
+      .../** @type {Statistic[]} */ (["p50", "p95", "p99"]).map(time),
       column(
         "fps",
         "1000 over the mean, and the 1% low as 1000 over p99",
-        ({ frame_ms }, { captured }) =>
+        (span, { captured }) =>
           captured &&
-          frame_ms.mean * frame_ms.p99 > 0 && [
-            wordRate(frame_ms.mean),
-            aside(`1% low ${wordRate(frame_ms.p99)}`),
+          meanOf(span) * span.quiet.frame_ms.p99 > 0 && [
+            wordRate(meanOf(span)),
+            aside(`1% low ${wordRate(span.quiet.frame_ms.p99)}`),
           ],
       ),
       column("over", "Frames over the budget", (span) => [
-        wordCount(span.frames_over_budget),
+        wordCount(span.quiet.frames_over_budget),
         aside(`of ${wordCount(span.frames)}`),
       ]),
       column(
@@ -115,8 +125,8 @@ function presetTable(results, address) {
         "Milliseconds in the break queue in all, and the frames they were spread over",
         (span) =>
           span.break_frames > 0 && [
-            wordMs(span.break_work_ms),
-            aside(`in ${wordCount(span.break_frames)}, worst ${wordMs(span.worst_break_frame_ms)}`),
+            wordMs(span.quiet.break_work_ms),
+            aside(`in ${wordCount(span.break_frames)}, most ${wordMs(span.quiet.worst_break_frame_ms)}`),
           ],
       ),
       column(
@@ -145,19 +155,16 @@ function presetTable(results, address) {
 
 /** Every scene's presets, or a capture's processes, against the budget. */
 function sceneTable() {
-  const most = largest(bench.results.map(worstP99));
+  const most = largest(bench.results.map(worstOf));
   /** @param {Result} result */
   const line = (result) =>
     make(
       "div",
       { class: "line" },
-      make(
-        "span",
-        { class: "clipped" },
-        ...presetCell(result, { scene: result.scene, variant: result.variant }),
-      ),
-      wasTimed(result) && budgetBar(worstP99(result), most, result.color),
-      result.message && make("span", { class: "message clipped" }, result.message),
+      make("span", {}, ...presetCell(result, { scene: result.scene, variant: result.variant })),
+      result.fit && budgetBar(worstOf(result), most, result.color),
+      result.fit && make("small", {}, result.fit.span && `in ${result.fit.span}`),
+      result.message && make("span", { class: "message" }, result.message),
     );
   return table(
     "scenes",
@@ -171,7 +178,7 @@ function sceneTable() {
         ],
       },
       {
-        title: `p99 in ms, of the worst span, and the budget of ${bench.budget_ms} ms`,
+        title: `worst frame, against ${bench.budget_ms} ms`,
         isText: true,
         cell: (wanted) => resultsOf(wanted).map(line),
       },

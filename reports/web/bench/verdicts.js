@@ -17,9 +17,14 @@ function changeBar(entry, reach) {
   );
 }
 
+/** A check that ran before and no longer does. @param {Verdict} entry */
+const isMissed = (entry) => entry.verdict === "gone" && entry.old_runs > 0;
+
 /** @param {Verdict[]} entries */
 function verdictTable(entries) {
   const order = Object.keys(verdictTones);
+  /** @param {Verdict} entry */
+  const rank = (entry) => (isMissed(entry) ? order.indexOf("slower") : order.indexOf(entry.verdict));
   const isWork = bench.against?.metric === "work";
   const ratios = entries
     .flatMap((entry) => [entry.ratio, entry.ratio_low, entry.ratio_high])
@@ -36,7 +41,7 @@ function verdictTable(entries) {
   const figure = (value, runs) =>
     runs > 0 && (isWork ? wordCount(value) : [`${wordMs(value)} ms`, aside(counted(runs, "run"))]);
   /** @param {Verdict} entry */
-  const isTested = (entry) => !isWork && entry.confidence > 0;
+  const isTested = (entry) => !isWork && entry.confidence > 0 && !entry.by_threshold;
 
   return table(
     "verdicts",
@@ -51,8 +56,8 @@ function verdictTable(entries) {
         isText: true,
         cell: (entry) => [
           entry.accepted
-            ? badge("slower, accepted", "notice")
-            : badge(entry.verdict, verdictTones[entry.verdict]),
+            ? badge(`${entry.verdict}, accepted`, "notice")
+            : badge(entry.verdict, isMissed(entry) ? "bad" : verdictTones[entry.verdict]),
           aside(entry.remark),
         ],
       },
@@ -73,7 +78,7 @@ function verdictTable(entries) {
         cell: (entry) => isTested(entry) && (entry.p_value < 0.001 ? "<0.001" : entry.p_value.toFixed(3)),
       },
     ],
-    [...entries].sort((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict)),
+    [...entries].sort((a, b) => rank(a) - rank(b) || b.ratio - a.ratio),
   );
 }
 
@@ -83,12 +88,8 @@ function verdictPanel(entries) {
   const { metric, threshold_percent, differences } = bench.against;
   return panel(
     "verdicts",
-    "Against the old build",
-    [
-      remark(
-        `By ${metric}. A change counts if it is significant and past ${threshold_percent}%, the grey band.`,
-      ),
-    ],
+    "Old and new",
+    [remark(`By ${metric}. A change counts from ${threshold_percent}%, past the grey band.`)],
     verdictTable(entries),
     ...differences.map(remark),
   );
