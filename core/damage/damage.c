@@ -49,6 +49,10 @@ void rbl_damage_hit(rbl_damage *damage, const rbl_hit_def *hit) {
     strike_only(damage, strike);
 }
 
+void rbl_damage_strike(rbl_damage *damage, const rbl_matter_strike *strike) {
+    strike_only(damage, rbl_strike_from(damage->structure, *strike));
+}
+
 static rbl_strike fatal_strike(const rbl_damage *damage, uint32_t part, rbl_blow blow, float violence) {
     const rbl_part *target = rbl_part_at(damage->structure, part);
     return (rbl_strike){part, blow, target->traits.health, rbl_part_position(damage->structure, target),

@@ -8,9 +8,6 @@
 #include "core/material/library.h"
 #include "rubble/actions.h"
 
-/// m/s of approach above which a landing is a blow.
-#define RBL_HARD_LANDING 3.0f
-
 /// One blow as it reaches one part.
 typedef struct {
     uint32_t part;
@@ -36,6 +33,18 @@ float rbl_strike_at(const rbl_strike *strike, rbl_vec3 point);
 /// The share of a blast that shielding has left to one of its strikes.
 static inline float rbl_strike_share(const rbl_blast_def *blast, const rbl_strike *strike) {
     return strike->damage / rbl_blast_harm(blast, rbl_distance(strike->point, blast->position));
+}
+
+/// The hit points that so many joules cost a part as a whole: one for every `toughness` joules a kilogram.
+static inline float rbl_part_hit_points(const rbl_part *part, float energy) {
+    return energy / (part->traits.material->toughness * rbl_part_mass(part));
+}
+
+/// Energy as the part with its key takes it.
+static inline rbl_strike rbl_strike_from(const rbl_structure *structure, rbl_matter_strike spent) {
+    return (rbl_strike){
+        spent.key,   spent.blow,      rbl_part_hit_points(rbl_part_at(structure, spent.key), spent.energy),
+        spent.point, spent.direction, .violence = spent.violence};
 }
 
 /// A bullet, a hammer or a blade.
@@ -71,6 +80,7 @@ extern const rbl_module rbl_damage_module;
 // Each cause replaces `strikes`, with at most one for a part.
 
 void rbl_damage_hit(rbl_damage *damage, const rbl_hit_def *hit);
+void rbl_damage_strike(rbl_damage *damage, const rbl_matter_strike *strike);
 void rbl_damage_destroy(rbl_damage *damage, uint32_t part);
 void rbl_damage_crush(rbl_damage *damage, const rbl_indices *parts);
 

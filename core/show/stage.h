@@ -8,9 +8,7 @@ typedef struct {
     rbl_context *context;
     const rbl_structure *structure;
     const rbl_settings *settings;
-    /// As rbl_stage_floor, for what is neither a part nor the ground.
-    float (*scenery_floor)(const void *scenery, rbl_vec3 point, float reach);
-    const void *scenery;
+    const rbl_matter *matter;
 } rbl_stage;
 
 /// How many chunks may be alive at once.

@@ -60,10 +60,7 @@ bool rbl_world_check_room_to_carve(const rbl_world *world, rbl_error *error) {
 static bool carve(rbl_world *world, const rbl_carve_def *def, void *result, rbl_error *error) {
     (void)result;
     if (!rbl_world_check_room_to_carve(world, error)) return false;
-    rbl_carver_carve(&world->carver, def);
-    rbl_world_settle_damage(world);
-    rbl_carver_tidy(&world->carver);
-    rbl_world_carve_voxels(world, def);
+    rbl_matter_carve(&world->matter, def);
     return true;
 }
 

@@ -1,8 +1,6 @@
 #include "core/world/blasts.h"
 
 #include "core/base/check.h"
-#include "core/damage/causes/blast.h"
-#include "core/world/voxels.h"
 
 /// Degrees Celsius, and seconds.
 static const float FIREBALL_TEMPERATURE = 1400, FIREBALL_DURATION = 1;
@@ -20,27 +18,6 @@ bool rbl_blast_def_check(const rbl_blast_def *def, rbl_error *error) {
            rbl_check_count("shielding", def->shielding, 0, RBL_SHIELDING_WITH_TNT, error);
 }
 
-static void light_fuses(rbl_world *world, double now) {
-    for (uint32_t i = 0; i < world->damage.strikes.count; i++) {
-        const rbl_strike *strike = &world->damage.strikes.items[i];
-        const rbl_explosive *charge = rbl_fuses_armed(&world->fuses, strike->part, RBL_TRIGGER_BLASTED);
-        if (charge && strike->damage >= charge->threshold)
-            rbl_fuses_light(&world->fuses, strike->part, RBL_TRIGGER_BLASTED, RBL_BLOW_BLAST, now);
-    }
-}
-
-static void blast_parts(rbl_world *world, double now) {
-    const rbl_blast_def *blast = &world->shield.blast;
-    rbl_damage_blast(&world->damage, &world->shield);
-    if (blast->carve) rbl_carver_bite(&world->carver, blast);
-    light_fuses(world, now);
-    bool is_cut = rbl_world_settle_damage(world);
-    if (blast->carve) rbl_carver_tidy(&world->carver);
-    // Only to find the pieces that are left to shove.
-    if (blast->carve || is_cut) rbl_damage_blast(&world->damage, &world->shield);
-    rbl_damage_shove(&world->damage, &world->shield);
-}
-
 static void light_fireball(rbl_world *world, const rbl_blast_def *blast) {
     rbl_thermal_add_source(&world->thermal, &(rbl_heat_def){.position = blast->position,
                                                             .radius = blast->fireball,
@@ -53,12 +30,8 @@ void rbl_world_set_off(rbl_world *world, const rbl_blast_def *def, uint32_t sour
     rbl_meter *meter = &world->context.meter;
     rbl_blast_def blast = rbl_blast_complete(*def);
     rbl_meter_switch(meter, RBL_PHASE_FRACTURE);
-    rbl_shield_raise(&world->shield, &blast, world->voxels ? &world->voxels->grids : NULL, source);
-    blast_parts(world, now);
-    rbl_meter_switch(meter, RBL_PHASE_LATTICES);
-    rbl_world_blast_lattices(world, &world->shield);
-    rbl_meter_switch(meter, RBL_PHASE_FRACTURE);
-    rbl_world_blast_voxels(world, &world->shield);
+    rbl_shield_raise(&world->shield, &blast, now, source);
+    rbl_matter_blast(&world->matter, &world->shield);
     rbl_meter_switch(meter, RBL_PHASE_HEAT);
     if (blast.fireball > 0) light_fireball(world, &blast);
     rbl_world_follow_blows(world, now);

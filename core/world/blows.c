@@ -42,56 +42,51 @@ bool rbl_shoot_def_check(const rbl_shoot_def *def, rbl_error *error) {
            rbl_fail(error, RBL_BAD_INPUT, "direction must not be {0, 0, 0}");
 }
 
-/// Where a bullet meets the ground or voxels. Falling voxels give it no material.
-static rbl_spot scenery_spot(const rbl_world *world, const rbl_ray_hit *spot, const rbl_bullet *bullet) {
-    rbl_material_id id = spot->grid ? rbl_world_voxel(world, (rbl_grid_id){spot->grid}, spot->voxel).material
-                                    : world->context.rules.ground.material;
-    const rbl_material *material = spot->is_falling ? NULL : rbl_world_material(world, id);
-    return (rbl_spot){0, RBL_BLOW_BULLET, spot->position, spot->normal, bullet->direction, material, 0};
+/// The first thing in a bullet's way, which may be the ground. That has a material and no kind.
+static rbl_matter_hit look_ahead(rbl_world *world, const rbl_bullet *bullet) {
+    rbl_meter_charge(&world->context.meter, LOOK_NS);
+    const rbl_ground_def *ground = &world->context.rules.ground;
+    rbl_matter_hit met = rbl_matter_cast(&world->matter, rbl_bullet_ray(bullet), FLT_MAX);
+    rbl_ray_hit at = {0};
+    if (!rbl_ground_raycast(ground, bullet->position, bullet->direction, met.kind ? met.at.distance : RANGE,
+                            &at.distance, &at.normal))
+        return met;
+    at.position = rbl_add_scaled(bullet->position, bullet->direction, at.distance);
+    return (rbl_matter_hit){.at = at, .material = rbl_world_material(world, ground->material)};
 }
 
-/// What a bullet does to the ground or to voxels, which it never goes through.
-static void strike_scenery(rbl_world *world, const rbl_ray_hit *spot, const rbl_bullet *bullet) {
-    rbl_spot contact = scenery_spot(world, spot, bullet);
-    if (!contact.material) return;
-    rbl_spot_spray(&world->damage, &contact, bullet->energy, bullet->projectile.caliber);
-    if (spot->grid)
-        rbl_world_chip_voxels(world, (rbl_grid_id){spot->grid}, spot->position, contact.blow,
-                              contact.material, bullet->energy * contact.material->blows.brittleness);
+static rbl_spot spot_of(const rbl_matter_hit *met, const rbl_bullet *bullet) {
+    return (rbl_spot){0, RBL_BLOW_BULLET, met->at.position, met->at.normal, bullet->direction, met->material,
+                      0};
 }
 
-/// The voxel or the ground that a bullet meets within `reach`, as a fate, or else that it escapes them.
-static rbl_bullet_fate find_scenery(const rbl_world *world, const rbl_bullet *bullet, uint32_t part,
-                                    float reach, rbl_ray_hit *spot) {
-    *spot = (rbl_ray_hit){{part}, .distance = reach};
-    rbl_world_raycast_voxels(world, &(rbl_ray){.from = bullet->position, .direction = bullet->direction},
-                             spot);
-    if (!rbl_ground_raycast(&world->context.rules.ground, bullet->position, bullet->direction, spot->distance,
-                            &spot->distance, &spot->normal))
-        return spot->grid ? RBL_BULLET_VOXELS : RBL_BULLET_ESCAPED;
-    spot->grid = 0;
-    spot->is_falling = false;
-    spot->position = rbl_add_scaled(bullet->position, bullet->direction, spot->distance);
-    return RBL_BULLET_GROUND;
+/// Ends a bullet's flight in something that it never goes through.
+static void stop_bullet(rbl_world *world, rbl_bullet *bullet, const rbl_matter_hit *met) {
+    bullet->position = met->at.position;
+    if (!met->material) return;
+    rbl_spot spot = spot_of(met, bullet);
+    rbl_spot_spray(&world->damage, &spot, bullet->energy, bullet->projectile.caliber);
+    if (met->kind)
+        rbl_matter_take_strike(met->kind,
+                               (rbl_matter_strike){met->key, spot.blow, spot.point, spot.direction,
+                                                   bullet->energy * met->material->blows.brittleness,
+                                                   .material = met->material});
 }
 
-/// Leaves where it met voxels or the ground in `spot`.
-static rbl_bullet_fate fly(rbl_world *world, rbl_bullet *bullet, rbl_ray_hit *spot) {
+/// Leaves the last thing that it met in `met`.
+static rbl_bullet_fate fly(rbl_world *world, rbl_bullet *bullet, rbl_matter_hit *met) {
     rbl_damage *damage = &world->damage;
     damage->strikes.count = damage->bullet_hits.count = 0;
     while (bullet->energy > 0 && damage->bullet_hits.count < MOST_MEETINGS) {
-        rbl_meter_charge(&world->context.meter, LOOK_NS);
-        rbl_chord chord;
-        uint32_t part = rbl_bullet_look_ahead(&world->structure, bullet, &chord);
-        rbl_bullet_fate fate = find_scenery(world, bullet, part, part ? chord.enter : RANGE, spot);
-        if (fate != RBL_BULLET_ESCAPED) {
-            rbl_spot scenery = scenery_spot(world, spot, bullet);
-            if (scenery.material && rbl_bullet_skip(damage, bullet, &scenery)) continue;
-            return fate;
+        *met = look_ahead(world, bullet);
+        if (met->at.part.index) {
+            rbl_bullet_hit hit = rbl_bullet_meet(damage, bullet, met->at.part.index);
+            rbl_push(&world->context.heap, &damage->bullet_hits, hit);
+            continue;
         }
-        if (!part) return fate;
-        rbl_bullet_hit hit = rbl_bullet_meet(damage, bullet, part, chord);
-        rbl_push(&world->context.heap, &damage->bullet_hits, hit);
+        rbl_spot spot = spot_of(met, bullet);
+        if (!met->material || !rbl_bullet_skip(damage, bullet, &spot))
+            return met->kind ? RBL_BULLET_VOXELS : met->material ? RBL_BULLET_GROUND : RBL_BULLET_ESCAPED;
     }
     return RBL_BULLET_LODGED;
 }
@@ -101,13 +96,10 @@ static bool shoot(rbl_world *world, const rbl_shoot_def *shot, void *result, rbl
     rbl_bullet bullet = {projectile_of(shot), shot->from, rbl_normalize(shot->direction), shot->energy, 0};
     // A bullet that would be too fast for its energy is a heavier one.
     bullet.projectile.mass = rbl_max(bullet.projectile.mass, 2 * shot->energy / (FASTEST * FASTEST));
-    rbl_ray_hit spot;
-    rbl_bullet_fate fate = fly(world, &bullet, &spot);
+    rbl_matter_hit met;
+    rbl_bullet_fate fate = fly(world, &bullet, &met);
     rbl_world_settle_damage(world);
-    if (fate == RBL_BULLET_GROUND || fate == RBL_BULLET_VOXELS) {
-        strike_scenery(world, &spot, &bullet);
-        bullet.position = spot.position;
-    }
+    if (fate == RBL_BULLET_GROUND || fate == RBL_BULLET_VOXELS) stop_bullet(world, &bullet, &met);
     if (result)
         *(rbl_flight *)result = (rbl_flight){world->damage.bullet_hits.items,
                                              world->damage.bullet_hits.count,

@@ -1,14 +1,11 @@
 /// What lattices answer about themselves.
-#include "core/matter/lattices/lattices.h"
 #include "core/world/world.h"
 
-uint32_t rbl_world_lattice_count(const rbl_world *world) {
-    return world->lattices ? world->lattices->all.count : 0;
-}
+uint32_t rbl_world_lattice_count(const rbl_world *world) { return world->lattices.all.count; }
 
 static const rbl_lattice *find(const rbl_world *world, rbl_lattice_id id) {
     return id.index >= 1 && id.index <= rbl_world_lattice_count(world)
-               ? &world->lattices->all.items[id.index - 1]
+               ? &world->lattices.all.items[id.index - 1]
                : NULL;
 }
 

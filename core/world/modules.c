@@ -44,7 +44,9 @@ void rbl_world_list_modules(rbl_world *world) {
         {&rbl_stress_module, world->stress},
 
         // Lattices and voxels
-        {&rbl_lattices_module, world},
+        {&rbl_lattices_module, &world->lattices},
+        {&rbl_voxels_module, &world->voxels},
+        {&rbl_voxel_show_module, &world->voxels},
 
         // Bodies
         {&rbl_bodies_module, &world->structure},

@@ -178,8 +178,9 @@ bool rbl_world_raycast(const rbl_world *world, const rbl_ray *ray, rbl_ray_hit *
     unit.direction = rbl_normalize(ray->direction);
     if (rbl_dot(unit.direction, unit.direction) == 0)
         return rbl_fail(error, RBL_BAD_INPUT, "direction must not be {0, 0, 0}");
-    *hit = rbl_parts_raycast(&world->structure, &unit, FLT_MAX);
-    rbl_world_raycast_voxels(world, &unit, hit);
+    rbl_matter_hit met =
+        rbl_matter_cast(&world->matter, (rbl_matter_ray){unit, .use = RBL_RAY_SIGHT}, FLT_MAX);
+    *hit = met.kind ? met.at : (rbl_ray_hit){0};
     return true;
 }
 

@@ -55,7 +55,8 @@ rbl_stats rbl_world_stats(const rbl_world *world) {
         .unconverged = stress.unconverged,
         .residual = stress.residual,
     };
-    return rbl_world_add_voxel_stats(world, stats);
+    rbl_matter_add_stats(&world->matter, &stats);
+    return stats;
 }
 
 uint64_t rbl_world_part_hash(const rbl_world *world, rbl_part_id id) {
@@ -110,8 +111,8 @@ rbl_hashes rbl_world_hashes(const rbl_world *world) {
         uint64_t part = rbl_world_part_hash(world, (rbl_part_id){i});
         outcome = rbl_hash(outcome, part);
     }
-    if (world->lattices) outcome = rbl_lattices_hash(world->lattices, outcome);
-    outcome = rbl_world_hash_voxels(world, outcome);
+    outcome = rbl_lattices_hash(&world->lattices, outcome);
+    outcome = rbl_voxels_hash(&world->voxels, outcome);
     outcome = rbl_fluids_hash(&world->fluids, rbl_fuses_hash(&world->fuses, outcome));
     return (rbl_hashes){outcome, hash_show(world, outcome)};
 }

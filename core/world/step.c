@@ -1,5 +1,3 @@
-#include "core/damage/causes/jolting.h"
-#include "core/damage/walls/layers.h"
 #include "core/matter/parts/bodies.h"
 #include "core/matter/parts/parts.h"
 #include "core/matter/parts/support.h"
@@ -7,21 +5,6 @@
 #include "core/world/world.h"
 
 static void enter(rbl_world *world, rbl_phase phase) { rbl_meter_switch(&world->context.meter, phase); }
-
-bool rbl_world_settle_damage(rbl_world *world) {
-    rbl_damage *damage = &world->damage;
-    rbl_damage_jolt_joints(damage, &world->jolter);
-    bool is_cut = rbl_layers_wear(&world->carver);
-    is_cut |= rbl_carver_shatter(&world->carver);
-    rbl_damage_deal(damage);
-    if (!damage->broken.count) return false;
-    rbl_queue_add(&world->queue, damage->breaks.items, damage->breaks.count);
-    enter(world, RBL_PHASE_SUPPORT);
-    rbl_support_remove(&world->structure, damage->broken.items, damage->broken.count, RBL_PART_BROKEN);
-    enter(world, RBL_PHASE_FRACTURE);
-    if (is_cut) rbl_carver_tidy(&world->carver);
-    return is_cut;
-}
 
 /// Lists the parts now, because damage may take bodies apart before they are removed.
 static void list_escaped(rbl_world *world, const rbl_physics_report *report) {
@@ -46,10 +29,9 @@ static void remove_escaped(rbl_world *world) {
     rbl_support_remove(&world->structure, parts, count, RBL_PART_REMOVED);
 }
 
-/// Returns whether a grid has changed since the last step.
-static bool move_bodies(rbl_world *world) {
+static void move_bodies(rbl_world *world) {
     rbl_world_leave_marks(world); // While the parts are where the events found them.
-    bool voxels_changed = rbl_world_step_voxels(world);
+    rbl_voxels_step(&world->voxels);
     rbl_physics_step(world->physics, rbl_step_seconds(&world->context));
     rbl_physics_report report = rbl_physics_last_step(world->physics);
     rbl_meter_charge(&world->context.meter, report.work_ns);
@@ -61,13 +43,12 @@ static bool move_bodies(rbl_world *world) {
         rbl_world_settle_damage(world);
     }
     remove_escaped(world);
-    return voxels_changed;
 }
 
 /// It only reads the outcome.
-static void step_show(rbl_world *world, bool voxels_changed) {
+static void step_show(rbl_world *world) {
     enter(world, RBL_PHASE_DEBRIS);
-    bool stage_changed = rbl_world_update_debris_surroundings(world) || voxels_changed;
+    bool stage_changed = rbl_world_update_debris_surroundings(world) || world->voxels.were_edited;
     enter(world, RBL_PHASE_BREAK);
     rbl_queue_step(&world->queue);
     enter(world, RBL_PHASE_DEBRIS);
@@ -95,14 +76,14 @@ static bool step(rbl_world *world, const void *def, void *result, rbl_error *err
 
     // Before the bodies, which must move with the momentum that lattices leave them.
     enter(world, RBL_PHASE_LATTICES);
-    rbl_world_step_lattices(world);
+    rbl_lattices_step(&world->lattices);
 
     enter(world, RBL_PHASE_BODIES);
-    bool voxels_changed = move_bodies(world);
+    move_bodies(world);
     rbl_world_follow_blows(world, rbl_world_time(world));
     rbl_thermal_follow(&world->thermal);
 
-    step_show(world, voxels_changed);
+    step_show(world);
     rbl_event_log_end_step(&world->context.events);
     rbl_slots_end_step(&world->structure);
     return true;

@@ -78,7 +78,7 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     rbl_rules rules = rbl_rules_default();
     rbl_world_keep_rules(world, &rules);
     rbl_settings_preset(&world->settings, RBL_DEFAULT_PRESET, error);
-    world->stage = (rbl_stage){context, &world->structure, &world->settings, rbl_world_voxel_floor, world};
+    world->stage = (rbl_stage){context, &world->structure, &world->settings, &world->matter};
 
     rbl_physics_def bodies = bodies_def(world), debris = debris_def(world);
     world->physics = rbl_physics_create(&context->heap, context->jobs, &bodies);
@@ -93,15 +93,17 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     world->debris = (rbl_debris){.stage = world->stage,
                                  .physics = rbl_physics_create(&context->heap, context->jobs, &debris)};
     world->particles = (rbl_particles){.stage = world->stage};
-    world->shield = (rbl_shield){.structure = &world->structure};
+    world->shield = (rbl_shield){context, .matter = &world->matter};
     world->fuses = (rbl_fuses){.structure = &world->structure};
-    world->fluids = (rbl_fluids){.structure = &world->structure, .thermal = &world->thermal};
+    world->fluids =
+        (rbl_fluids){.structure = &world->structure, .thermal = &world->thermal, .matter = &world->matter};
     world->marks = (rbl_marks){.stage = world->stage};
     world->flinches = (rbl_flinches){.stage = world->stage};
     world->plumes = (rbl_plumes){.particles = &world->particles};
     world->stains = (rbl_stains){.stage = world->stage};
     world->queue =
         (rbl_queue){.stage = world->stage, .debris = &world->debris, .particles = &world->particles};
+    rbl_world_assemble_matter(world);
     rbl_world_list_modules(world);
     return true;
 }
@@ -134,7 +136,7 @@ rbl_world *rbl_world_create(const rbl_world_def *def, rbl_error *error) {
 void rbl_world_destroy(rbl_world *world) {
     if (!world) return;
     if (world->context.jobs) rbl_jobs_stop(world->context.jobs);
-    rbl_world_release_voxels(world);
+    rbl_heap_release(&world->voxels.picture_heap);
     rbl_heap_release(&world->context.heap);
     rbl_reallocate(world->context.heap.allocator, world, sizeof *world, 0);
 }

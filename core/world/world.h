@@ -3,7 +3,9 @@
 
 #include "core/damage/cutting/carve.h"
 #include "core/material/library.h"
+#include "core/matter/lattices/lattices.h"
 #include "core/matter/parts/structure.h"
+#include "core/matter/voxels/voxels.h"
 #include "core/show/debris/queue.h"
 #include "core/show/flinch.h"
 #include "core/show/marks/marks.h"
@@ -38,8 +40,9 @@ struct rbl_world {
     rbl_jolter jolter;
     rbl_tools tools;
     rbl_soil soil;
-    struct rbl_lattices *lattices; ///< NULL until there is one.
-    struct rbl_voxels *voxels;     ///< Likewise.
+    rbl_lattices lattices;
+    rbl_voxels voxels;
+    rbl_matter matter; ///< Parts, lattices and voxels, as one.
     rbl_damage damage;
     rbl_carver carver;
     rbl_thermal thermal;
@@ -65,7 +68,7 @@ struct rbl_world {
 };
 
 /// The modules whose state is the world itself.
-extern const rbl_module rbl_rules_module, rbl_triggers_module, rbl_lattices_module, rbl_effects_module;
+extern const rbl_module rbl_rules_module, rbl_triggers_module, rbl_effects_module;
 
 /// Its state is the context.
 extern const rbl_module rbl_clock_module;
@@ -115,27 +118,11 @@ void rbl_world_step_particles(rbl_world *world, bool stage_changed);
 /// Fails overloaded bonds, and breaks the parts that are crushed.
 void rbl_world_step_stress(rbl_world *world);
 
-/// These two do nothing in a world without lattices.
-void rbl_world_step_lattices(rbl_world *world);
-void rbl_world_blast_lattices(rbl_world *world, rbl_shield *shield);
+/// Makes the voxels and the lattices, and lists the kinds of matter. The solvers must have been made.
+void rbl_world_assemble_matter(rbl_world *world);
 
-/// These do nothing in a world without voxels. A step returns whether a grid has changed since the last.
-bool rbl_world_step_voxels(rbl_world *world);
-void rbl_world_blast_voxels(rbl_world *world, rbl_shield *shield);
-void rbl_world_carve_voxels(rbl_world *world, const rbl_carve_def *def);
-void rbl_world_release_voxels(rbl_world *world);
-
-/// Takes from the voxels of a hit's ball what so many joules cost as much of `material`.
-void rbl_world_chip_voxels(rbl_world *world, rbl_grid_id grid, rbl_vec3 point, rbl_blow blow,
-                           const rbl_material *material, float energy);
-
-/// Each takes the answer for the rest of the world, and brings the voxels into it.
-void rbl_world_raycast_voxels(const rbl_world *world, const rbl_ray *ray, rbl_ray_hit *hit);
-rbl_stats rbl_world_add_voxel_stats(const rbl_world *world, rbl_stats stats);
-uint64_t rbl_world_hash_voxels(const rbl_world *world, uint64_t hash);
-
-/// A stage's `scenery_floor`.
-float rbl_world_voxel_floor(const void *world, rbl_vec3 point, float reach);
+/// The answers of parts, whose state is the world itself.
+extern const rbl_matter_answers rbl_parts_answers;
 
 /// What bodies bump into: the attached parts and voxels.
 rbl_surroundings rbl_surroundings_of_bodies(const rbl_world *world);

@@ -22,33 +22,9 @@ static const float SMALL_PART = 0.5f;
 /// Of the energy lost: what throws bits from an exit.
 static const float EXIT_SHARE = 0.5f;
 
-typedef struct {
-    const rbl_structure *structure;
-    const rbl_bullet *bullet;
-    uint32_t part;
-    rbl_chord chord;
-} search;
-
-static float try_part(void *context, uint32_t index, float reach) {
-    search *best = context;
-    rbl_chord chord;
-    if (index == best->bullet->last ||
-        !rbl_part_chord(best->structure, rbl_part_at(best->structure, index), best->bullet->position,
-                        best->bullet->direction, &chord) ||
-        chord.enter > reach || (chord.enter == reach && best->part && best->part < index))
-        return reach;
-    best->part = index;
-    best->chord = chord;
-    return chord.enter;
-}
-
-uint32_t rbl_bullet_look_ahead(const rbl_structure *structure, const rbl_bullet *bullet, rbl_chord *chord) {
-    search best = {.structure = structure, .bullet = bullet};
-    float reach =
-        rbl_tree_cast(&structure->standing, bullet->position, bullet->direction, FLT_MAX, try_part, &best);
-    rbl_physics_cast(structure->physics, bullet->position, bullet->direction, reach, try_part, &best);
-    *chord = best.chord;
-    return best.part;
+rbl_matter_ray rbl_bullet_ray(const rbl_bullet *bullet) {
+    return (rbl_matter_ray){
+        {.from = bullet->position, .direction = bullet->direction}, RBL_RAY_BULLET, bullet->last};
 }
 
 /// What a part is made of along a line, in order.
@@ -139,8 +115,9 @@ static float hit_points_for(const rbl_damage *damage, const rbl_spot *entry, flo
 }
 
 static void burst_out(rbl_damage *damage, const rbl_bullet *bullet, const rbl_spot *exit, float lost) {
-    rbl_chord next;
-    if (rbl_bullet_look_ahead(damage->structure, bullet, &next) && next.enter < GAP) return;
+    rbl_matter_ray onward = rbl_bullet_ray(bullet);
+    rbl_matter_hit next = {.at.distance = FLT_MAX};
+    if (rbl_parts_cast(damage->structure, &onward, &next) && next.at.distance < GAP) return;
     rbl_spot_spray(damage, exit, EXIT_SHARE * lost, bullet->projectile.caliber);
     if (!rbl_layers_find(&damage->scars, damage->structure, exit->part)) return;
     rbl_strike strike = rbl_spot_strike(exit, hit_points_for(damage, exit, lost));
@@ -187,8 +164,12 @@ bool rbl_bullet_skip(rbl_damage *damage, rbl_bullet *bullet, const rbl_spot *gro
     return true;
 }
 
-rbl_bullet_hit rbl_bullet_meet(rbl_damage *damage, rbl_bullet *bullet, uint32_t part, rbl_chord chord) {
+rbl_bullet_hit rbl_bullet_meet(rbl_damage *damage, rbl_bullet *bullet, uint32_t part) {
     rbl_structure *structure = damage->structure;
+    rbl_chord chord;
+    bool is_met =
+        rbl_part_chord(structure, rbl_part_at(structure, part), bullet->position, bullet->direction, &chord);
+    rbl_assert(is_met);
     rbl_meter_charge(&structure->context->meter, MEETING_NS);
     const rbl_bullet before = *bullet;
     bool is_from_air = !before.last || chord.enter >= GAP;

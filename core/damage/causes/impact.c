@@ -9,9 +9,6 @@
 
 enum { IMPACT_NS = 200 };
 
-/// m/s of approach that throws chunks as a plain hit does.
-static const float PLAIN_SPEED = 10, LEAST_VIOLENCE = 0.3f;
-
 /// The part on one side of an impact, or 0 for the ground.
 static uint32_t part_of(const rbl_impact *impact, uint32_t side) {
     if (side == 0) return impact->piece;
@@ -19,15 +16,9 @@ static uint32_t part_of(const rbl_impact *impact, uint32_t side) {
 }
 
 static rbl_strike strike_of(const rbl_structure *structure, const rbl_impact *impact, uint32_t side) {
-    const rbl_part *part = rbl_part_at(structure, part_of(impact, side));
-    return (rbl_strike){
-        .part = part_of(impact, side),
-        .blow = RBL_BLOW_IMPACT,
-        .damage = impact->energy / 2 / (part->traits.material->toughness * rbl_part_mass(part)),
-        .point = impact->point,
-        .toward = side == 0 ? impact->normal : rbl_negate(impact->normal),
-        .violence = rbl_clamp(impact->speed / PLAIN_SPEED, LEAST_VIOLENCE, 1),
-    };
+    rbl_vec3 toward = side == 0 ? impact->normal : rbl_negate(impact->normal);
+    return rbl_strike_from(structure, rbl_landing_strike(part_of(impact, side), impact->point, toward,
+                                                         impact->energy, impact->speed));
 }
 
 /// Leaves one strike for each breakable part, in order of parts.

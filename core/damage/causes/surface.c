@@ -10,7 +10,7 @@
 static const float SQUARE_ON = 0.01f;
 
 /// Metres.
-static const float SHORTEST_CHORD = 2e-5f, FAINTEST_DENT = 1e-4f;
+static const float FAINTEST_DENT = 1e-4f;
 
 /// Joules that throw a spray's usual count at its usual speed, and that throw nothing.
 static const float USUAL_ENERGY = 500, LEAST_ENERGY = 1;
@@ -36,28 +36,6 @@ static const spray sprays[][SPRAYS] = {
     [RBL_FAMILY_WAX] = {{RBL_BITS_CHIPS, 8, 3}},
     [RBL_FAMILY_SOFT] = {{RBL_BITS_FIBERS, 12, 1.5f}},
 };
-
-/// Narrows the chord of a sprite's hull to that from its first prism to its last.
-static bool narrow_to_prisms(const rbl_sprite *sprite, rbl_vec3 from, rbl_vec3 way, rbl_chord *chord) {
-    float beyond = chord->leave + sprite->texel, back;
-    if (!rbl_sprite_raycast(sprite, from, way, &chord->enter, &chord->enter_normal) ||
-        !rbl_sprite_raycast(sprite, rbl_add_scaled(from, way, beyond), rbl_negate(way), &back,
-                            &chord->leave_normal))
-        return false;
-    chord->leave = beyond - back;
-    return true;
-}
-
-bool rbl_part_chord(const rbl_structure *structure, const rbl_part *part, rbl_vec3 from, rbl_vec3 direction,
-                    rbl_chord *chord) {
-    rbl_pose pose = rbl_part_pose(structure, part);
-    rbl_vec3 own = rbl_pose_unapply(pose, from), way = rbl_unrotate(pose.rotation, direction);
-    if (!rbl_polytope_chord(part->shape, own, way, chord)) return false;
-    if (part->traits.sprite && !narrow_to_prisms(part->traits.sprite, own, way, chord)) return false;
-    chord->enter_normal = rbl_rotate(pose.rotation, chord->enter_normal);
-    chord->leave_normal = rbl_rotate(pose.rotation, chord->leave_normal);
-    return chord->leave - chord->enter >= SHORTEST_CHORD;
-}
 
 /// Of the part as built, so that the seams between its pieces make it no thinner.
 static float thickness_under(const rbl_structure *structure, const rbl_part *part, rbl_vec3 point,
@@ -148,7 +126,7 @@ float rbl_spot_hit_points(const rbl_damage *damage, const rbl_spot *spot, float 
     const rbl_material *core = part->traits.material;
     const rbl_scar_record *record = rbl_layers_find(&damage->scars, structure, spot->part);
     float radius = record ? RBL_PATCH : rbl_shatter_radius(structure, part);
-    if (radius == 0) return energy / (core->toughness * rbl_part_mass(part));
+    if (radius == 0) return rbl_part_hit_points(part, energy);
     float thickness = record ? rbl_wall_of(structure, record, spot->part).thickness : spot->thickness;
     return energy / (core->toughness * core->density * (float)RBL_PI * radius * radius * thickness);
 }

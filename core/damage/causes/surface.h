@@ -1,16 +1,12 @@
-/// What bullets, hammers and blades share where they land: the way through a part, dents, bits and the push.
+/// What bullets, hammers and blades share where they land: dents, bits and the push.
 #pragma once
 
 #include "core/damage/causes/ballistics.h"
 #include "core/damage/damage.h"
-#include "core/geometry/measure.h"
+#include "core/matter/parts/answers.h"
 
 /// Metres: the radius over which a layered part takes a blow.
 #define RBL_PATCH 0.25f
-
-/// As rbl_polytope_chord but in world space, and false too if it only touches.
-bool rbl_part_chord(const rbl_structure *structure, const rbl_part *part, rbl_vec3 from, rbl_vec3 direction,
-                    rbl_chord *chord);
 
 /// A blow at a point of a part's surface, in world space.
 typedef struct {

@@ -1,7 +1,7 @@
 #include "core/damage/waves/crossings.h"
 
 #include "core/dynamics/ground.h"
-#include "core/matter/voxels/probe.h"
+#include "rubble/build.h"
 
 enum { RAY_NS = 500, SCREEN_NS = 120, SAMPLE_NS = 20, MOST_GROUND_SAMPLES = 1000 };
 
@@ -14,7 +14,7 @@ static const float PROBE_OFFSET = 0.004f, PROBE_MARGIN = 0.01f;
 /// Metres that the ground must rise above a ray to stop it. A wave rolls over less.
 static const float LEAST_HILL = 0.25f;
 
-/// Voxels past the one that stops a ray which are still worn by it.
+/// Cells past the one that stops a ray which are still worn by it.
 static const float WORN_RIM = 1.5f;
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     bool is_stopped;
 } ray;
 
-static rbl_context *context_of(const ray *self) { return self->shield->structure->context; }
+static rbl_context *context_of(const ray *self) { return self->shield->context; }
 
 static rbl_vec3 point_at(const ray *self, float distance) {
     return rbl_add_scaled(self->shield->blast.position, self->direction, distance);
@@ -45,7 +45,7 @@ static void add_crossing(ray *self, rbl_crossing found) {
         self->wanted == RBL_WANT_ANY || (self->wanted == RBL_WANT_FAR_END && found.passes == 0);
 }
 
-// Parts
+// Convex pieces
 
 /// Narrows a stretch of a line, which is in a shape's own space, to what is within RBL_GRAZE of the shape.
 static bool narrow(const rbl_polytope *shape, rbl_vec3 from, rbl_vec3 way, rbl_crossing *stretch) {
@@ -165,7 +165,7 @@ static void cross_hills(ray *self) {
     }
 }
 
-// Voxels
+// Matter in cells, such as voxels
 
 static float share_at(const ray *self, float distance) {
     const rbl_crossings *crossed = &self->shield->crossed;
@@ -180,43 +180,36 @@ static rbl_vec3 lifted(const ray *self, float distance) {
     return rbl_add(point_at(self, distance), rbl_vec(0, RBL_GRAZE, 0));
 }
 
-/// The hit points of the voxel at a distance, or 0 if there is none.
-static float health_at(const ray *self, const rbl_grid *grid, float distance) {
-    rbl_vec3 indices = rbl_add(rbl_grid_to_indices(grid, lifted(self, distance)), rbl_vec(0.5f, 0.5f, 0.5f));
-    int32_t at[3] = {(int32_t)floorf(indices.x), (int32_t)floorf(indices.y), (int32_t)floorf(indices.z)};
-    const rbl_run *run = rbl_grid_run_at(grid, at);
-    if (!run) return 0;
-    if (at[1] == 0 && grid->def.bedrock) return FLT_MAX;
-    return grid->paints.items[run->paint].material->durability * (float)(RBL_WORN_OUT - run->wear) /
-           RBL_WORN_OUT;
-}
-
-/// An unbroken stretch of voxels counts as one part, which passes on what its strongest voxel would, and only
+/// An unbroken stretch of cells counts as one piece, which passes on what its strongest cell would, and only
 /// shields what is behind it. Returns where the ray is clear of it.
-static float cross_stretch(ray *self, const rbl_grid *grid, float enter) {
-    float pace = grid->def.voxel / 2, share = share_at(self, enter), passes = 1, distance = enter;
+static float cross_stretch(ray *self, const rbl_kind_of_matter *kind, const rbl_matter_hit *met,
+                           float enter) {
+    float pace = met->grain / 2, share = share_at(self, enter), passes = 1, distance = enter;
     for (uint32_t i = 0; passes > 0; i++) {
         distance = enter + ((float)i + 0.5f) * pace;
-        float health = distance < self->length ? health_at(self, grid, distance) : 0;
+        float health = distance < self->length
+                           ? kind->answers->health_at(kind->self, met->key, lifted(self, distance))
+                           : 0;
         if (health == 0) break;
         float harm = share * rbl_blast_harm(&self->shield->blast, distance);
         passes = harm > health ? rbl_min(passes, 1 - health / harm) : 0;
         rbl_meter_charge(&context_of(self)->meter, SAMPLE_NS);
     }
-    float behind = distance + WORN_RIM * grid->def.voxel;
+    float behind = distance + WORN_RIM * met->grain;
     if (passes < 1)
         add_crossing(self,
                      (rbl_crossing){self->wanted == RBL_WANT_ALL ? behind : enter, behind, .passes = passes});
     return passes > 0 ? rbl_max(distance, nextafterf(enter, FLT_MAX)) : self->length;
 }
 
-static void cross_voxels(ray *self) {
-    for (float distance = 0; self->shield->grids && distance < self->length;) {
-        rbl_voxel_hit hit = rbl_grids_raycast(self->shield->grids, lifted(self, distance), self->direction,
-                                              self->length - distance);
-        if (!hit.grid) return;
+static void cross_cells(ray *self, const rbl_kind_of_matter *kind) {
+    for (float distance = 0; distance < self->length;) {
+        rbl_matter_ray rest = {{.from = lifted(self, distance), .direction = self->direction},
+                               .use = RBL_RAY_FIRM};
+        rbl_matter_hit met = {.at.distance = self->length - distance};
+        if (!kind->answers->cast(kind->self, &rest, &met)) return;
         rbl_meter_charge(&context_of(self)->meter, RAY_NS);
-        distance = cross_stretch(self, hit.grid, distance + hit.distance);
+        distance = cross_stretch(self, kind, &met, distance + met.at.distance);
     }
 }
 
@@ -233,5 +226,7 @@ void rbl_shield_cross(rbl_shield *shield, rbl_vec3 direction, float length, rbl_
     rbl_tree_cast(&shield->tree, shield->blast.position, direction, length, try_screen, &self);
     cross_seams(&self);
     if (!self.is_stopped) cross_hills(&self);
-    if (!self.is_stopped) cross_voxels(&self);
+    rbl_each_kind (shield->matter, kind, health_at) {
+        if (!self.is_stopped) cross_cells(&self, kind);
+    }
 }

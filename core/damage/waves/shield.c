@@ -4,33 +4,36 @@
 
 #include "core/damage/waves/crossings.h"
 #include "core/geometry/measure.h"
-#include "core/matter/parts/parts.h"
 
 enum { SCREEN_NS = 900, CUBE_FACES = 6, COARSEST_MAP = 8, FINEST_MAP = 64 };
 
-static rbl_heap *heap_of(const rbl_shield *shield) { return &shield->structure->context->heap; }
+static rbl_heap *heap_of(const rbl_shield *shield) { return &shield->context->heap; }
 
-/// Lists the parts in reach, and leaves their order by distance in `keys`.
+/// Lists the pieces in reach, and leaves their order by distance in `keys`.
 static void list_screens(rbl_shield *shield, uint32_t source) {
-    const rbl_structure *structure = shield->structure;
+
     rbl_vec3 center = shield->blast.position;
-    rbl_parts_near(structure, rbl_blast_bounds(&shield->blast), &shield->nearby);
+    rbl_matter_near(shield->matter, rbl_blast_bounds(&shield->blast), heap_of(shield), &shield->nearby);
     for (uint32_t i = 0; i < shield->nearby.count; i++) {
-        const rbl_part *part = rbl_part_at(structure, shield->nearby.items[i]);
-        rbl_pose pose = rbl_part_pose(structure, part);
-        rbl_screen screen = {shield->nearby.items[i], part->shape, pose.rotation,
-                             rbl_pose_unapply(pose, center),
-                             .nearest = rbl_part_nearest(structure, part, center)};
+        uint32_t key = shield->nearby.items[i];
+        rbl_convex piece = rbl_matter_convex(shield->matter, RBL_FOR_MATTER, key);
+        rbl_screen screen = {key,
+                             piece.shape,
+                             piece.pose.rotation,
+                             rbl_pose_unapply(piece.pose, center),
+                             piece.center,
+                             piece.health,
+                             .nearest = rbl_matter_nearest(shield->matter, key, center)};
         screen.distance = rbl_distance(screen.nearest, center);
-        if (screen.part == source || screen.distance >= shield->blast.radius) continue;
+        if (screen.key == source || screen.distance >= shield->blast.radius) continue;
         rbl_push(heap_of(shield), &shield->keys, rbl_key(screen.distance, shield->screens.count));
         rbl_tree_insert(&shield->tree, heap_of(shield),
-                        rbl_bounds_grow(rbl_polytope_bounds(part->shape, pose), RBL_GRAZE),
+                        rbl_bounds_grow(rbl_polytope_bounds(piece.shape, piece.pose), RBL_GRAZE),
                         shield->screens.count);
         rbl_push(heap_of(shield), &shield->screens, screen);
     }
     rbl_sort_keys(shield->keys.items, shield->keys.count);
-    rbl_meter_charge(&structure->context->meter, (uint64_t)shield->nearby.count * SCREEN_NS);
+    rbl_meter_charge(&shield->context->meter, (uint64_t)shield->nearby.count * SCREEN_NS);
 }
 
 /// Raises a part's share to what the blast has where it meets the part on the way to a point of it, which is
@@ -57,21 +60,20 @@ static void look_round(rbl_shield *shield, rbl_screen *screen, rbl_vec3 middle) 
         look_at(shield, screen, rbl_lerp(middle, rbl_polytope_farthest(screen->shape, diagonals[i]), 0.5f));
 }
 
-void rbl_shield_raise(rbl_shield *shield, const rbl_blast_def *blast, const rbl_grids *grids,
-                      uint32_t source) {
+void rbl_shield_raise(rbl_shield *shield, const rbl_blast_def *blast, double time, uint32_t source) {
     shield->blast = *blast;
-    shield->grids = grids;
+    shield->time = time;
     shield->screens.count = shield->keys.count = 0;
     shield->tree.nodes.count = shield->tree.root = shield->tree.free = 0;
     if (!blast->shielding) return;
     list_screens(shield, source);
     for (uint32_t i = 0; i < shield->keys.count; i++) {
         rbl_screen *screen = &shield->screens.items[(uint32_t)shield->keys.items[i]];
-        const rbl_part *part = rbl_part_at(shield->structure, screen->part);
+
         screen->share = rbl_shield_share(shield, screen->nearest);
-        if (screen->share < 1) look_round(shield, screen, part->center);
-        float harm = screen->share * rbl_blast_harm(blast, screen->distance), health = part->traits.health;
-        screen->passes = harm > health && !part->traits.unbreakable ? 1 - health / harm : 0;
+        if (screen->share < 1) look_round(shield, screen, screen->middle);
+        float harm = screen->share * rbl_blast_harm(blast, screen->distance);
+        screen->passes = harm > screen->health ? 1 - screen->health / harm : 0;
     }
 }
 
@@ -84,15 +86,15 @@ float rbl_shield_share(rbl_shield *shield, rbl_vec3 point) {
     return share;
 }
 
-static int compare_parts(const void *part, const void *screen) {
-    uint32_t a = *(const uint32_t *)part, b = ((const rbl_screen *)screen)->part;
+static int compare_keys(const void *key, const void *screen) {
+    uint32_t a = *(const uint32_t *)key, b = ((const rbl_screen *)screen)->key;
     return (a > b) - (a < b);
 }
 
-float rbl_shield_share_of_part(rbl_shield *shield, uint32_t part, rbl_vec3 nearest) {
+float rbl_shield_share_of_part(rbl_shield *shield, uint32_t key, rbl_vec3 nearest) {
     const rbl_screen *screen = NULL;
     if (shield->screens.count)
-        screen = bsearch(&part, shield->screens.items, shield->screens.count, sizeof *screen, compare_parts);
+        screen = bsearch(&key, shield->screens.items, shield->screens.count, sizeof *screen, compare_keys);
     return screen ? screen->share : rbl_shield_share(shield, nearest);
 }
 

@@ -40,6 +40,7 @@ static void spend_thrusts(rbl_lattice *lattice, double seconds) {
 /// Position Verlet: half a drift, a kick, half a drift. Its error shows as extra speed along the springs,
 /// from where it can be taken out again; velocity Verlet's would be in their lengths.
 static void integrate(rbl_lattices *lattices, rbl_lattice *lattice, uint32_t substeps) {
+    rbl_assert(substeps > 0);
     const rbl_lattice_kernels *kernels = lattices->kernels;
     double seconds = step_seconds(lattices), substep = seconds / substeps;
     rbl_contacts_begin(&lattices->contacts);
@@ -147,6 +148,7 @@ static void stall(rbl_lattices *lattices, rbl_lattice *lattice, double kinetic) 
 }
 
 rbl_point_survey rbl_lattice_advance(rbl_lattices *lattices, rbl_lattice *lattice) {
+    rbl_assert(!lattice->asleep);
     rbl_lattice_spread_energy(lattice, step_seconds(lattices));
     rbl_set_count(&lattices->context->heap, &lattices->saved, lattice->nodes.count);
     memcpy(lattices->saved.items, lattice->nodes.items, lattice->nodes.count * sizeof(rbl_lattice_node));

@@ -37,6 +37,7 @@ void rbl_lattice_add_points(rbl_lattice *lattice, rbl_heap *heap, uint32_t count
 }
 
 void rbl_spring_set(rbl_lattice *lattice, uint32_t index, rbl_lattice_spring spring) {
+    rbl_assert(index < lattice->batches.count * RBL_BATCH);
     rbl_spring_batch *to = &lattice->batches.items[index / RBL_BATCH];
     uint32_t i = index % RBL_BATCH;
     to->a[i] = spring.a;
@@ -88,15 +89,33 @@ static uint32_t arm_count(const rbl_lattice *lattice, uint32_t point) {
     return lattice->first_arm[point + 1] - lattice->first_arm[point];
 }
 
-static void list_arms(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice_def *def) {
-    uint32_t *first = lattice->first_arm = rbl_alloc(heap, (def->point_count + 1) * sizeof *first);
-    lattice->arms = rbl_alloc(heap, 2 * (size_t)def->link_count * sizeof *lattice->arms);
-    for (uint32_t i = 0; i < def->link_count; i++) first[def->links[i].a - 1]++, first[def->links[i].b - 1]++;
-    for (uint32_t i = 0; i < def->point_count; i++) first[i + 1] += first[i];
-    for (uint32_t i = def->link_count; i-- > 0;) {
-        lattice->arms[--first[def->links[i].a - 1]] = i;
-        lattice->arms[--first[def->links[i].b - 1]] = i;
+void rbl_lattice_index(rbl_lattice *lattice, rbl_heap *heap) {
+    uint32_t links = lattice->link_count;
+    lattice->snap_of_link = rbl_alloc(heap, links * sizeof *lattice->snap_of_link);
+    for (uint32_t i = 0; i < links; i++) lattice->snap_of_link[i] = RBL_NONE;
+    for (uint32_t i = 0; i < lattice->snaps.count; i++)
+        lattice->snap_of_link[lattice->snaps.items[i].link] = i;
+
+    uint32_t *first = lattice->first_arm = rbl_alloc(heap, (lattice->point_count + 1) * sizeof *first);
+    lattice->arms = rbl_alloc(heap, 2 * (size_t)links * sizeof *lattice->arms);
+    for (uint32_t i = 0; i < links; i++) {
+        rbl_lattice_spring link = rbl_link_as_built(lattice, i);
+        first[link.a]++, first[link.b]++;
     }
+    for (uint32_t i = 0; i < lattice->point_count; i++) first[i + 1] += first[i];
+    for (uint32_t i = links; i-- > 0;) {
+        rbl_lattice_spring link = rbl_link_as_built(lattice, i);
+        lattice->arms[--first[link.a]] = i;
+        lattice->arms[--first[link.b]] = i;
+    }
+}
+
+/// Gives the links their ends, and nothing else yet.
+static void list_links(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice_def *def) {
+    rbl_springs_add(lattice, heap, def->link_count);
+    for (uint32_t i = 0; i < def->link_count; i++)
+        rbl_spring_set(lattice, i, (rbl_lattice_spring){.a = def->links[i].a - 1, .b = def->links[i].b - 1});
+    rbl_lattice_index(lattice, heap);
 }
 
 static void place_points(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice_def *def) {
@@ -122,9 +141,7 @@ static void place_points(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice
                                       rbl_dcross(rbl_widen(def->spin), rbl_dsub(node->position, center)));
 }
 
-static void join_points(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice_def *def) {
-    rbl_springs_add(lattice, heap, def->link_count);
-    lattice->snap_of_link = rbl_alloc(heap, def->link_count * sizeof *lattice->snap_of_link);
+static void join_points(rbl_lattice *lattice, const rbl_lattice_def *def) {
     double lengths = 0, hot_energies = 0;
     for (uint32_t i = 0; i < def->link_count; i++) {
         const rbl_link_def *link = &def->links[i];
@@ -142,7 +159,6 @@ static void join_points(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice_
             .spread = (float)(1 / rbl_dmax(arm_count(lattice, a), arm_count(lattice, b))),
         };
         rbl_spring_set(lattice, i, spring);
-        lattice->snap_of_link[i] = RBL_NONE;
         lattice->elastic += 0.5 * link->stiffness * (distance - length) * (distance - length);
         double hot_stretch = rbl_dmin(link->break_strain, HOTTEST_STRAIN) * length;
         hot_energies += 0.5 * link->stiffness * hot_stretch * hot_stretch;
@@ -164,9 +180,9 @@ void rbl_lattice_init(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice_de
         .thickness = def->thickness,
         .color = def->color,
     };
-    list_arms(lattice, heap, def);
+    list_links(lattice, heap, def);
     place_points(lattice, heap, def);
-    join_points(lattice, heap, def);
+    join_points(lattice, def);
     rbl_lattice_find_pace(lattice);
     lattice->built_pace = lattice->pace;
 }

@@ -76,7 +76,7 @@ static double least_speed(const passage *self, const surface *met) {
     if (met->gap >= 0) return -met->gap / self->seconds;
     if (!met->body || !met->body->is_awake) return 0;
     double depth = rbl_dmax(-met->gap - GRAZE, 0);
-    return rbl_dmin(PARTING_SHARE * depth * self->contacts->structure->context->rules.rate, FASTEST_PARTING);
+    return rbl_dmin(PARTING_SHARE * depth * self->contacts->context->rules.rate, FASTEST_PARTING);
 }
 
 static void note_blow(const surface *met, const rbl_lattice_node *node, double speed, double joules) {
@@ -100,7 +100,7 @@ static bool stop_at(const passage *self, const surface *met) {
     if (!yielding && node->inverse_mass == 0) return false;
 
     double pressure = push(node, yielding, met->normal, lacking, INFINITY);
-    if (met->impact && approach > self->contacts->impact_speed)
+    if (met->impact && approach > RBL_HARD_LANDING)
         note_blow(met, node, approach, pressure * (approach - lacking / 2));
     rbl_dvec3 impulse = rbl_dscale(met->normal, pressure), past = velocity_past(node, met->body);
     rbl_dvec3 sliding = rbl_dadd_scaled(past, met->normal, -rbl_ddot(past, met->normal));
@@ -118,7 +118,7 @@ static bool stop_at(const passage *self, const surface *met) {
 
 /// The plane of the ground under or over `position`, as seen from the point.
 static surface ground_at(const passage *self, rbl_dvec3 position) {
-    const rbl_ground_def *ground = &self->contacts->structure->context->rules.ground;
+    const rbl_ground_def *ground = &self->contacts->context->rules.ground;
     surface met = {{0, 1, 0}, self->node->position.y, .friction = self->contacts->ground_friction};
     if (!ground->heights) return met;
     rbl_ground_triangle facet = rbl_ground_triangle_at(ground, rbl_ground_column(ground, position.x),
@@ -230,6 +230,7 @@ static bool correct(const passage *self) {
 }
 
 void rbl_contacts_resolve(rbl_contacts *contacts, rbl_lattice *lattice, rbl_dbounds paths, double seconds) {
+    rbl_assert(seconds > 0);
     passage self = {contacts, lattice, .seconds = seconds, .near_ground = paths.min.y < contacts->ground_top,
                     .near_parts = rbl_contacts_search(contacts, paths)};
     uint32_t count = self.near_ground || self.near_parts ? lattice->nodes.count : 0;

@@ -1,14 +1,15 @@
-/// Points against the ground and parts. A contact only takes away the speed with which a point would pass
-/// the surface in the coming drift, and what friction can of the rest. It moves no point and stores nothing,
-/// so against something that is still it cannot add energy.
+/// Points against the ground and the convex pieces of other matter, which are called parts here. A contact
+/// only takes away the speed with which a point would pass the surface in the coming drift, and what friction
+/// can of the rest. It moves no point and stores nothing, so against something that is still it cannot add
+/// energy.
 #pragma once
 
+#include "core/matter/contract/matter.h"
 #include "core/matter/lattices/lattice.h"
-#include "core/matter/parts/structure.h"
 
 /// The hard blows that one lattice's points gave one part in a step.
 typedef struct {
-    uint32_t part;
+    uint32_t key;
     float energy; ///< Joules that they lost in all.
     float speed;  ///< Of approach, of the hardest, which is the one that the rest describes.
     rbl_vec3 point, toward;
@@ -42,11 +43,12 @@ typedef struct {
     uint32_t first, count; ///< In `listed`.
 } rbl_vicinity;
 
-/// Working space that serves one lattice after another. Start from all zeros, and a structure.
+/// Working space that serves one lattice after another. Start from all zeros, a context and the matter.
 typedef struct {
-    rbl_structure *structure;
+    rbl_context *context;
+    const rbl_matter *matter;
     float ground_friction;
-    float impact_speed;                  ///< m/s of approach above which a contact is a blow.
+
     RBL_ARRAY(rbl_point_impact) impacts; ///< Of all lattices in this step.
     double ground_top;                   ///< The height of its highest point.
     float part_travel;                   ///< Metres: about the most that a part moves in this step.

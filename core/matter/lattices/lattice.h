@@ -112,6 +112,12 @@ static inline rbl_lattice_spring rbl_spring_get(const rbl_lattice *lattice, uint
                                 from->damping[i], from->give[i], from->inertia[i], from->spread[i]};
 }
 
+/// A link as it was before any snap.
+static inline rbl_lattice_spring rbl_link_as_built(const rbl_lattice *lattice, uint32_t link) {
+    uint32_t snap = lattice->snap_of_link[link];
+    return snap == RBL_NONE ? rbl_spring_get(lattice, link) : lattice->snaps.items[snap].was;
+}
+
 /// Appends points that are all zeros.
 void rbl_lattice_add_points(rbl_lattice *lattice, rbl_heap *heap, uint32_t count);
 
@@ -127,12 +133,21 @@ static inline rbl_dvec3 rbl_lattice_span(const rbl_lattice *lattice, uint32_t fr
     return rbl_dsub(lattice->nodes.items[to].position, lattice->nodes.items[from].position);
 }
 
-/// a + b s
+// check.c
+
+/// `heap` lends it scratch.
+bool rbl_lattice_def_check(rbl_heap *heap, const rbl_lattice_def *def, rbl_error *error);
+
+/// Whether a point's number, which counts from 1, is that of one of so many.
+bool rbl_check_point_number(uint32_t point, uint32_t count, rbl_error *error);
 
 // build.c
 
 /// `def` must have been checked.
 void rbl_lattice_init(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice_def *def);
+
+/// Lists the links of each point, and the snap of each link, from the springs and the snaps.
+void rbl_lattice_index(rbl_lattice *lattice, rbl_heap *heap);
 
 /// The pace of a point of some mass, from the sums of the stiffness and of the damping of its springs.
 static inline rbl_pace rbl_pace_of_point(double mass, double stiffness, double damping) {

@@ -1,9 +1,15 @@
 #include "core/matter/lattices/lattices.h"
 
 #include "core/base/hash.h"
-#include "core/matter/parts/parts.h"
+#include "core/damage/waves/shield.h"
 
-enum { BUILD_NS = 40, MOVED_PART_NS = 40 };
+enum { BUILD_NS = 40, MOVED_PART_NS = 40, BLAST_POINT_NS = 3, SHOVE_NS = 60 };
+
+/// A blast throws a point as it would a lump of steel of the same mass. kg/m3.
+static const float POINT_DENSITY = 7860;
+
+/// Metres around its points that a lattice is taken to fill, however thin its struts are.
+static const float THINNEST_DRAWN = 0.001f;
 
 /// A lattice falls asleep when no point has been faster than this many m/s for so many seconds. One that
 /// nothing holds may be drifting, and must be all but still.
@@ -15,14 +21,11 @@ static const float BED_MARGIN = 0.05f;
 /// Metres in a step. A part that is faster may pass a point unseen.
 static const float MOST_PART_TRAVEL = 2;
 
-rbl_lattices *rbl_lattices_create(rbl_structure *structure, float impact_speed) {
-    rbl_context *context = structure->context;
-    rbl_lattices *lattices = rbl_alloc(&context->heap, sizeof *lattices);
-    lattices->context = context;
-    lattices->kernels = context->use_avx2 ? &rbl_lattice_kernels_avx2 : &rbl_lattice_kernels_portable;
-    lattices->contacts.structure = structure;
-    lattices->contacts.impact_speed = impact_speed;
-    return lattices;
+void rbl_lattices_init(rbl_lattices *lattices, rbl_context *context, const rbl_library *library,
+                       const rbl_matter *matter) {
+    *lattices = (rbl_lattices){context, library,
+                               context->use_avx2 ? &rbl_lattice_kernels_avx2 : &rbl_lattice_kernels_portable,
+                               .contacts = {context, .matter = matter}};
 }
 
 rbl_lattice *rbl_lattices_add(rbl_lattices *lattices, const rbl_lattice_def *def) {
@@ -34,6 +37,20 @@ rbl_lattice *rbl_lattices_add(rbl_lattices *lattices, const rbl_lattice_def *def
     return &lattices->all.items[lattices->all.count - 1];
 }
 
+rbl_bounds rbl_lattice_drawn_bounds(const rbl_lattices *lattices, const rbl_lattice *lattice) {
+    rbl_dbounds points = lattices->kernels->survey_points(lattice).bounds;
+    return rbl_bounds_grow((rbl_bounds){rbl_narrow(points.min), rbl_narrow(points.max)},
+                           rbl_max(lattice->thickness, THINNEST_DRAWN));
+}
+
+void rbl_lattice_pin(rbl_lattice *lattice, uint32_t point, bool is_pinned) {
+    rbl_assert(point < lattice->nodes.count);
+    rbl_lattice_node *node = &lattice->nodes.items[point];
+    node->inverse_mass = is_pinned ? 0 : 1 / lattice->facts.items[point].mass;
+    if (is_pinned) node->velocity = (rbl_dvec3){0};
+    rbl_lattice_wake(lattice);
+}
+
 static double ground_top(const rbl_ground_def *ground) {
     if (!ground->present) return -INFINITY;
     if (!ground->heights) return 0;
@@ -42,14 +59,11 @@ static double ground_top(const rbl_ground_def *ground) {
     return top;
 }
 
-static void note_travel(void *context, uint32_t index) {
+static void note_travel(void *context, uint32_t key) {
     rbl_contacts *contacts = context;
-    const rbl_structure *structure = contacts->structure;
-    const rbl_part *part = rbl_part_at(structure, index);
-    rbl_body_state body =
-        rbl_physics_body(structure->physics, rbl_physics_body_of(structure->physics, part->piece));
-    rbl_vec3 swing = rbl_cross(body.motion.spin, rbl_sub(rbl_part_position(structure, part), body.center));
-    float travel = rbl_length(rbl_add(body.motion.velocity, swing)) * rbl_step_seconds(structure->context);
+    rbl_convex piece = rbl_matter_convex(contacts->matter, RBL_FOR_MATTER, key);
+    rbl_motion motion = rbl_convex_motion(contacts->matter, &piece, rbl_convex_position(&piece));
+    float travel = rbl_length(motion.velocity) * rbl_step_seconds(contacts->context);
     contacts->part_travel = rbl_clamp(travel, contacts->part_travel, MOST_PART_TRAVEL);
     contacts->work_ns += MOVED_PART_NS;
 }
@@ -57,7 +71,7 @@ static void note_travel(void *context, uint32_t index) {
 /// False if no part can have come, gone or moved since the last call.
 static bool parts_may_have_changed(rbl_lattices *lattices) {
     bool was_stirred = lattices->is_stirred;
-    lattices->is_stirred = rbl_physics_awake_count(lattices->contacts.structure->physics);
+    lattices->is_stirred = rbl_physics_awake_count(lattices->contacts.matter->physics);
     return was_stirred || lattices->is_stirred;
 }
 
@@ -92,16 +106,19 @@ static void step_awake(rbl_lattices *lattices, rbl_lattice *lattice) {
     lattice->parts_there = rbl_contacts_hash_parts(&lattices->contacts, lattice->bed);
 }
 
-void rbl_lattices_step(rbl_lattices *lattices, float ground_friction) {
+void rbl_lattices_step(void *self) {
+    rbl_lattices *lattices = self;
+    if (!lattices->all.count) return;
     rbl_contacts *contacts = &lattices->contacts;
     // The rules cannot change once steps have begun.
     if (!lattices->knows_ground) contacts->ground_top = ground_top(&lattices->context->rules.ground);
     lattices->knows_ground = true;
-    contacts->ground_friction = ground_friction;
+    contacts->ground_friction =
+        rbl_library_get(lattices->library, lattices->context->rules.ground.material, NULL)->friction;
     contacts->part_travel = 0;
     contacts->work_ns = 0;
     contacts->impacts.count = 0;
-    rbl_physics_visit_moved(contacts->structure->physics, note_travel, contacts);
+    rbl_physics_visit_moved(contacts->matter->physics, note_travel, contacts);
 
     bool parts_changed = parts_may_have_changed(lattices);
     for (uint32_t i = 0; i < lattices->all.count; i++) {
@@ -112,7 +129,46 @@ void rbl_lattices_step(rbl_lattices *lattices, float ground_friction) {
         if (!lattice->asleep) step_awake(lattices, lattice);
     }
     rbl_meter_charge(&lattices->context->meter, contacts->work_ns + lattices->all.count);
+
+    for (uint32_t i = 0; i < contacts->impacts.count; i++) {
+        rbl_point_impact impact = contacts->impacts.items[i];
+        rbl_matter_take_strike(
+            rbl_matter_owner(contacts->matter, impact.key),
+            rbl_landing_strike(impact.key, impact.point, impact.toward, impact.energy, impact.speed));
+    }
 }
+
+/// A free end is thrown as a point of its parent's mass would be, so that a stub is not torn round.
+static void blast_lattice(rbl_lattice *lattice, rbl_shield *shield, rbl_meter *meter) {
+    rbl_meter_charge(meter, (uint64_t)lattice->nodes.count * BLAST_POINT_NS);
+    for (uint32_t i = 0; i < lattice->nodes.count; i++) {
+        rbl_lattice_node *node = &lattice->nodes.items[i];
+        rbl_vec3 position = rbl_narrow(node->position);
+        float hit_points = rbl_blast_felt(shield, position);
+        if (hit_points == 0 || node->inverse_mass == 0) continue;
+        uint32_t like = i < lattice->point_count ? i : rbl_spring_get(lattice, rbl_stub_of_tip(lattice, i)).a;
+        float mass = (float)lattice->facts.items[like].mass;
+        rbl_vec3 impulse =
+            rbl_blast_impulse(&shield->blast, hit_points, position, mass / POINT_DENSITY, POINT_DENSITY);
+        rbl_dvec3 before = node->velocity, after = rbl_dadd_scaled(before, rbl_widen(impulse), 1.0 / mass);
+        node->velocity = after;
+        lattice->work += 0.5 * (rbl_ddot(after, after) - rbl_ddot(before, before)) / node->inverse_mass;
+        rbl_lattice_wake(lattice);
+        rbl_meter_charge(meter, SHOVE_NS);
+    }
+}
+
+static void take_blast(void *self, rbl_shield *shield) {
+    rbl_lattices *lattices = self;
+    if (lattices->all.count) rbl_meter_switch(&lattices->context->meter, RBL_PHASE_LATTICES);
+    for (uint32_t i = 0; i < lattices->all.count; i++) {
+        rbl_lattice *lattice = &lattices->all.items[i];
+        if (!lattice->asleep || rbl_bounds_overlap(lattice->bed, rbl_blast_bounds(&shield->blast)))
+            blast_lattice(lattice, shield, &lattices->context->meter);
+    }
+}
+
+const rbl_matter_answers rbl_lattices_answers = {.blast = take_blast};
 
 uint64_t rbl_lattices_hash(const rbl_lattices *lattices, uint64_t hash) {
     for (uint32_t i = 0; i < lattices->all.count; i++) {

@@ -2,7 +2,6 @@
 #include "core/base/hash.h"
 #include "core/geometry/measure.h"
 #include "core/matter/lattices/contact.h"
-#include "core/matter/parts/parts.h"
 
 enum { SEARCH_NS = 60, PART_NS = 120, WEIGH_NS = 400 };
 
@@ -13,10 +12,13 @@ static const float SPARE_METRES = 0.02f, SPARE_PATHS = 4;
 static const float HELD_SPEED = 0.5f;
 
 static void visit_parts(rbl_contacts *contacts, rbl_bounds box, rbl_item_visitor *visit, void *context) {
-    const rbl_structure *structure = contacts->structure;
-    rbl_tree_overlap(&structure->standing, box, visit, context);
-    rbl_physics_overlap(structure->physics, rbl_bounds_grow(box, contacts->part_travel), visit, context);
+    rbl_matter_overlap(contacts->matter, (rbl_box_query){RBL_FOR_MATTER, box, contacts->part_travel}, visit,
+                       context);
     contacts->work_ns += SEARCH_NS;
+}
+
+static rbl_convex part_at(const rbl_contacts *contacts, uint32_t key) {
+    return rbl_matter_convex(contacts->matter, RBL_FOR_MATTER, key);
 }
 
 void rbl_contacts_begin(rbl_contacts *contacts) {
@@ -49,10 +51,10 @@ static uint32_t *slot_of(rbl_heap *heap, rbl_indices *slots, uint32_t key) {
 }
 
 static uint32_t meet_body(rbl_contacts *contacts, rbl_body_id id) {
-    rbl_context *context = contacts->structure->context;
+    rbl_context *context = contacts->context;
     uint32_t *slot = slot_of(&context->heap, &contacts->slot_of_body, id);
     if (*slot < contacts->bodies.count && contacts->bodies.items[*slot].id == id) return *slot;
-    rbl_body_state state = rbl_physics_body(contacts->structure->physics, id);
+    rbl_body_state state = rbl_physics_body(contacts->matter->physics, id);
     rbl_near_body body = {
         .id = id,
         .center = rbl_widen(state.center),
@@ -71,23 +73,20 @@ static uint32_t meet_body(rbl_contacts *contacts, rbl_body_id id) {
 }
 
 static uint32_t meet_part(rbl_contacts *contacts, uint32_t index) {
-    const rbl_structure *structure = contacts->structure;
-    rbl_heap *heap = &structure->context->heap;
+    rbl_heap *heap = &contacts->context->heap;
     uint32_t *slot = slot_of(heap, &contacts->slot_of_part, index);
-    if (*slot < contacts->parts.count && contacts->parts.items[*slot].impact.part == index) return *slot;
-    const rbl_part *part = rbl_part_at(structure, index);
-    rbl_pose pose = rbl_part_pose(structure, part);
-    rbl_mat3 axes = rbl_mat3_from_quat(pose.rotation);
+    if (*slot < contacts->parts.count && contacts->parts.items[*slot].impact.key == index) return *slot;
+    rbl_convex part = part_at(contacts, index);
+    rbl_mat3 axes = rbl_mat3_from_quat(part.pose.rotation);
     rbl_near_part near = {
-        .impact.part = index,
-        .shape = part->shape,
-        .origin = rbl_widen(pose.position),
+        .impact.key = index,
+        .shape = part.shape,
+        .origin = rbl_widen(part.pose.position),
         .axes = {rbl_widen(axes.x), rbl_widen(axes.y), rbl_widen(axes.z)},
-        .bounds = rbl_bounds_grow(rbl_polytope_bounds(part->shape, pose),
-                                  SPARE_METRES + (part->piece ? contacts->part_travel : 0)),
-        .friction = part->traits.material->friction,
-        .body = part->piece ? meet_body(contacts, rbl_physics_body_of(structure->physics, part->piece))
-                            : RBL_NONE,
+        .bounds = rbl_bounds_grow(rbl_polytope_bounds(part.shape, part.pose),
+                                  SPARE_METRES + (part.body ? contacts->part_travel : 0)),
+        .friction = part.material->friction,
+        .body = part.body ? meet_body(contacts, part.body) : RBL_NONE,
     };
     contacts->work_ns += PART_NS;
     *slot = contacts->parts.count;
@@ -97,7 +96,7 @@ static uint32_t meet_part(rbl_contacts *contacts, uint32_t index) {
 
 const rbl_vicinity *rbl_contacts_vicinity(rbl_contacts *contacts, const rbl_lattice *lattice, uint32_t point,
                                           rbl_bounds path) {
-    rbl_heap *heap = &contacts->structure->context->heap;
+    rbl_heap *heap = &contacts->context->heap;
     while (contacts->vicinities.count < lattice->nodes.count)
         rbl_push(heap, &contacts->vicinities, (rbl_vicinity){.box = RBL_BOUNDS_EMPTY});
     rbl_vicinity *vicinity = &contacts->vicinities.items[point];
@@ -124,14 +123,12 @@ typedef struct {
 
 static void add_inertia(void *context, uint32_t index) {
     weighing *sum = context;
-    const rbl_part *part = rbl_part_at(sum->contacts->structure, index);
-    rbl_pose pose = rbl_part_pose(sum->contacts->structure, part);
-    rbl_mat3 axes = rbl_mat3_from_quat(pose.rotation);
+    rbl_convex part = part_at(sum->contacts, index);
+    rbl_mat3 axes = rbl_mat3_from_quat(part.pose.rotation);
     rbl_mat3 own =
-        rbl_mat3_mul(rbl_mat3_mul(axes, rbl_polytope_mass(part->shape).inertia), rbl_mat3_transpose(axes));
-    own = rbl_mat3_scale(own, part->traits.material->density);
-    rbl_vec3 arm = rbl_sub(rbl_pose_apply(pose, part->center), sum->center),
-             lever = rbl_scale(arm, rbl_part_mass(part));
+        rbl_mat3_mul(rbl_mat3_mul(axes, rbl_polytope_mass(part.shape).inertia), rbl_mat3_transpose(axes));
+    own = rbl_mat3_scale(own, part.material->density);
+    rbl_vec3 arm = rbl_sub(rbl_convex_position(&part), sum->center), lever = rbl_scale(arm, part.mass);
     sum->inertia.x =
         rbl_add(rbl_add(sum->inertia.x, own.x), rbl_cross(lever, rbl_cross(rbl_vec(1, 0, 0), arm)));
     sum->inertia.y =
@@ -144,7 +141,7 @@ static void add_inertia(void *context, uint32_t index) {
 void rbl_contacts_weigh(rbl_contacts *contacts, rbl_near_body *body) {
     if (body->is_pushed) return;
     weighing sum = {.contacts = contacts, .center = rbl_narrow(body->center)};
-    rbl_physics_visit_body(contacts->structure->physics, body->id, add_inertia, &sum);
+    rbl_physics_visit_body(contacts->matter->physics, body->id, add_inertia, &sum);
     // Scaled to about 1, with a little added, so that floats can invert that of any size and of a needle.
     const float least_share = 1e-5f;
     float scale = 1 / (sum.inertia.x.x + sum.inertia.y.y + sum.inertia.z.z);
@@ -157,12 +154,11 @@ void rbl_contacts_weigh(rbl_contacts *contacts, rbl_near_body *body) {
 void rbl_contacts_commit(rbl_contacts *contacts) {
     for (uint32_t i = 0; i < contacts->parts.count; i++)
         if (contacts->parts.items[i].impact.energy > 0)
-            rbl_push(&contacts->structure->context->heap, &contacts->impacts,
-                     contacts->parts.items[i].impact);
+            rbl_push(&contacts->context->heap, &contacts->impacts, contacts->parts.items[i].impact);
     for (uint32_t i = 0; i < contacts->bodies.count; i++) {
         const rbl_near_body *body = &contacts->bodies.items[i];
         if (body->is_pushed)
-            rbl_physics_set_motion(contacts->structure->physics, body->id,
+            rbl_physics_set_motion(contacts->matter->physics, body->id,
                                    (rbl_motion){rbl_narrow(body->velocity), rbl_narrow(body->spin)});
     }
 }
@@ -174,8 +170,7 @@ typedef struct {
 
 static void count_part(void *context, uint32_t index) {
     census *sum = context;
-    const rbl_structure *structure = sum->contacts->structure;
-    rbl_pose pose = rbl_part_pose(structure, rbl_part_at(structure, index));
+    rbl_pose pose = part_at(sum->contacts, index).pose;
     sum->hash += rbl_hash(index, pose);
     sum->contacts->work_ns += SEARCH_NS;
 }

@@ -19,6 +19,7 @@ enum { MOST_ANCHORS = 32 };
 static const double UNTUNED = -1;
 
 void rbl_lattice_try_snap(rbl_lattice *lattice, rbl_heap *heap, uint32_t link) {
+    rbl_assert(link < lattice->link_count && lattice->snap_of_link[link] == RBL_NONE);
     rbl_lattice_spring spring = rbl_spring_get(lattice, link);
     const rbl_lattice_node *a = &lattice->nodes.items[spring.a], *b = &lattice->nodes.items[spring.b];
     if (a->energy < lattice->break_energy || b->energy < lattice->break_energy) return;
@@ -36,6 +37,7 @@ void rbl_lattice_try_snap(rbl_lattice *lattice, rbl_heap *heap, uint32_t link) {
 }
 
 void rbl_lattice_mend(rbl_lattice *lattice, uint32_t first) {
+    rbl_assert(first <= lattice->snaps.count);
     for (uint32_t i = first; i < lattice->snaps.count; i++)
         rbl_spring_set(lattice, lattice->snaps.items[i].link, lattice->snaps.items[i].was);
     lattice->snaps.count = first;
@@ -54,6 +56,7 @@ static rbl_vec3 built_direction(const rbl_lattice *lattice, uint32_t from, uint3
 /// space.
 static void add_tip(rbl_lattice *lattice, rbl_heap *heap, const rbl_lattice_spring *link, uint32_t parent,
                     rbl_dvec3 stub, double mass) {
+    rbl_assert(parent < lattice->point_count && mass < lattice->facts.items[parent].mass);
     rbl_node_facts *giver = &lattice->facts.items[parent];
     giver->mass -= mass;
     giver->lost_link = true;
@@ -174,6 +177,7 @@ static void tune_springs(rbl_lattice *lattice) {
 }
 
 void rbl_lattice_grow_stubs(rbl_lattice *lattice, rbl_context *context, uint32_t first) {
+    rbl_assert(lattice->nodes.count == lattice->point_count + 2 * first);
     for (uint32_t i = first; i < lattice->snaps.count; i++) {
         const rbl_snap *snap = &lattice->snaps.items[i];
         lattice->snap_of_link[snap->link] = i;

@@ -166,38 +166,3 @@ void rbl_parts_near(const rbl_structure *structure, rbl_bounds bounds, rbl_indic
     rbl_physics_overlap(structure->physics, bounds, rbl_collect, &collector);
     rbl_sort_indices(found->items, found->count);
 }
-
-typedef struct {
-    const rbl_structure *structure;
-    const rbl_ray *ray;
-    rbl_ray_hit hit;
-} ray_search;
-
-static float try_part(void *context, uint32_t index, float reach) {
-    ray_search *search = context;
-    const rbl_ray *ray = search->ray;
-    const rbl_part *part = rbl_part_at(search->structure, index);
-    for (uint32_t i = 0; i < ray->hidden_count; i++)
-        if (rbl_part_has_tag(part, ray->hidden[i])) return reach;
-
-    rbl_pose pose = rbl_part_pose(search->structure, part);
-    float distance;
-    rbl_vec3 normal, from = rbl_pose_unapply(pose, ray->from),
-                     way = rbl_unrotate(pose.rotation, ray->direction);
-    bool is_met = part->traits.sprite ? rbl_sprite_raycast(part->traits.sprite, from, way, &distance, &normal)
-                                      : rbl_polytope_raycast(part->shape, from, way, &distance, &normal);
-    if (!is_met || distance > reach) return reach;
-    if (distance == reach && search->hit.part.index && search->hit.part.index < index) return reach;
-    search->hit = (rbl_ray_hit){{index},
-                                rbl_add_scaled(ray->from, ray->direction, distance),
-                                rbl_rotate(pose.rotation, normal),
-                                .distance = distance};
-    return distance;
-}
-
-rbl_ray_hit rbl_parts_raycast(const rbl_structure *structure, const rbl_ray *ray, float reach) {
-    ray_search search = {.structure = structure, .ray = ray};
-    reach = rbl_tree_cast(&structure->standing, ray->from, ray->direction, reach, try_part, &search);
-    rbl_physics_cast(structure->physics, ray->from, ray->direction, reach, try_part, &search);
-    return search.hit;
-}

@@ -51,6 +51,3 @@ bool rbl_part_has_tag(const rbl_part *part, const char *tag);
 
 /// Replaces the contents of `found` with the present parts that may reach into `bounds`, in order.
 void rbl_parts_near(const rbl_structure *structure, rbl_bounds bounds, rbl_indices *found);
-
-/// The first present part that a ray meets within `reach`. The ray's direction has unit length.
-rbl_ray_hit rbl_parts_raycast(const rbl_structure *structure, const rbl_ray *ray, float reach);

@@ -16,6 +16,7 @@
 #include "core/dynamics/physics.h"
 #include "core/geometry/clip.h"
 #include "core/material/library.h"
+#include "core/matter/contract/matter.h"
 #include "core/matter/sprites/moulds.h"
 #include "rubble/build.h"
 #include "rubble/query.h"
@@ -233,10 +234,6 @@ static inline float rbl_part_mass(const rbl_part *part) { return part->volume * 
 
 /// The share of its strength that heat has left a part.
 static inline float rbl_strength_left(const rbl_traits *traits) { return 1 - (float)traits->softening / 256; }
-
-static inline rbl_contact_material rbl_contact_material_of(const rbl_material *material) {
-    return (rbl_contact_material){material->friction, material->restitution};
-}
 
 /// Whether `holder`, if it is attached, holds up a part that is bonded to it. One that is not structural
 /// holds only the other pieces of itself.

@@ -32,6 +32,7 @@ static void note_change(rewrite *self, int32_t bottom, int32_t top) {
 }
 
 static double lose(rbl_grid *grid, uint16_t paint, int32_t count) {
+    rbl_assert(count > 0 && (uint64_t)count <= grid->count);
     double mass = count * grid->paints.items[paint].mass;
     grid->count -= (uint64_t)count;
     grid->mass -= mass;
@@ -144,6 +145,7 @@ static void fill_column(rewrite *self, rbl_runs old, int32_t bottom, int32_t top
 }
 
 rbl_edit_report rbl_grid_edit(rbl_grid *grid, const rbl_voxel_edit *edit) {
+    rbl_assert(edit->kind != RBL_EDIT_FILL || (edit->paint && edit->paint < grid->paints.count));
     rbl_edit_report report = {.box = RBL_VOXEL_BOX_EMPTY};
     rbl_voxel_box box = rbl_grid_clip(grid, edit->region.box);
     rbl_run runs[RBL_MAX_GRID_SIZE];

@@ -4,8 +4,6 @@
 
 #include "core/dynamics/ground.h"
 #include "core/geometry/measure.h"
-#include "core/matter/parts/bodies.h"
-#include "core/matter/parts/parts.h"
 
 enum { FRAGMENT_NS = 250, COLUMN_NS = 8, RAY_NS = 40 };
 
@@ -71,37 +69,40 @@ static void sweep_ground(const rbl_voxel_fragment *fragment, const rbl_ground_de
 }
 
 /// Casts a ray along `travel` from each span's lowest voxel. Returns the share of `travel` that is free.
-static float meet_part(const rbl_voxel_fragment *fragment, const rbl_structure *structure, uint32_t index,
-                       rbl_vec3 travel, float share, rbl_fragment_landing *landing) {
-    const rbl_part *part = rbl_part_at(structure, index);
-    rbl_pose pose = rbl_part_pose(structure, part);
+static float meet_piece(const rbl_voxel_fragment *fragment, const rbl_matter *matter, uint32_t key,
+                        rbl_vec3 travel, float share, rbl_fragment_landing *landing) {
+    rbl_convex piece = rbl_matter_convex(matter, RBL_FOR_MATTER, key);
+    rbl_pose pose = piece.pose;
     rbl_vec3 direction = rbl_normalize(travel), local = rbl_unrotate(pose.rotation, direction);
     float half = fragment->grid->def.voxel / 2, length = rbl_length(travel);
     for (const rbl_voxel_span *span = fragment->spans; span < fragment->spans + fragment->span_count;
          span++) {
         rbl_vec3 from = rbl_add(span_bounds(fragment, span).min, rbl_vec(half, half, half)), normal;
         float distance;
-        if (!rbl_polytope_raycast(part->shape, rbl_pose_unapply(pose, from), local, &distance, &normal) ||
+        if (!rbl_polytope_raycast(piece.shape, rbl_pose_unapply(pose, from), local, &distance, &normal) ||
             distance - half >= share * length)
             continue;
         share = rbl_max(distance - half, 0) / length;
-        *landing = (rbl_fragment_landing){true, index, rbl_add_scaled(from, direction, distance),
+        *landing = (rbl_fragment_landing){true, key, rbl_add_scaled(from, direction, distance),
                                           .normal = rbl_rotate(pose.rotation, normal)};
     }
-    rbl_meter_charge(&structure->context->meter, (uint64_t)fragment->span_count * RAY_NS);
+
     return share;
 }
 
-static rbl_vec3 meet_parts(const rbl_voxel_fragment *fragment, const rbl_structure *structure,
-                           rbl_vec3 travel, rbl_indices *nearby, rbl_fragment_landing *landing) {
+static rbl_vec3 meet_pieces(const rbl_voxel_fragment *fragment, rbl_context *context,
+                            const rbl_matter *matter, rbl_vec3 travel, rbl_indices *nearby,
+                            rbl_fragment_landing *landing) {
     if (rbl_length(travel) == 0) return travel;
     rbl_bounds now = rbl_fragment_bounds(fragment, fragment->box);
-    rbl_parts_near(structure,
-                   rbl_bounds_union(now, (rbl_bounds){rbl_add(now.min, travel), rbl_add(now.max, travel)}),
-                   nearby);
+    rbl_matter_near(matter,
+                    rbl_bounds_union(now, (rbl_bounds){rbl_add(now.min, travel), rbl_add(now.max, travel)}),
+                    &context->heap, nearby);
     float share = 1;
-    for (uint32_t i = 0; i < nearby->count && share > 0; i++)
-        share = meet_part(fragment, structure, nearby->items[i], travel, share, landing);
+    for (uint32_t i = 0; i < nearby->count && share > 0; i++) {
+        share = meet_piece(fragment, matter, nearby->items[i], travel, share, landing);
+        rbl_meter_charge(&context->meter, (uint64_t)fragment->span_count * RAY_NS);
+    }
     return rbl_scale(travel, share);
 }
 
@@ -115,8 +116,8 @@ static rbl_fragment_landing land(const rbl_voxel_fragment *fragment, const rbl_v
 }
 
 rbl_fragment_landing rbl_fragment_fall(rbl_voxel_fragment *fragment, const rbl_grids *grids,
-                                       const rbl_structure *structure, rbl_indices *nearby) {
-    rbl_context *context = structure->context;
+                                       rbl_context *context, const rbl_matter *matter, rbl_indices *nearby) {
+
     float seconds = rbl_step_seconds(context), gravity = context->rules.gravity;
     float fastest = fragment->grid->def.terminal_speed, height = fragment->shift.y;
     float before = rbl_max(fragment->velocity.y, -fastest),
@@ -127,7 +128,7 @@ rbl_fragment_landing rbl_fragment_fall(rbl_voxel_fragment *fragment, const rbl_g
     fragment->age += seconds;
 
     rbl_fragment_landing landing = {0};
-    travel = meet_parts(fragment, structure, travel, nearby, &landing);
+    travel = meet_pieces(fragment, context, matter, travel, nearby, &landing);
     uint64_t columns = 0;
     static const int order[] = {0, 2, 1};
     for (int i = 0; i < 3; i++) {
@@ -151,7 +152,11 @@ rbl_fragment_landing rbl_fragment_fall(rbl_voxel_fragment *fragment, const rbl_g
     if (travel.y < 0)
         fragment->velocity.y =
             -rbl_min(sqrtf(before * before + 2 * gravity * (height - fragment->shift.y)), fastest);
-    rbl_vec3 other = landing.part ? rbl_part_motion(structure, landing.part).velocity : rbl_vec(0, 0, 0);
+    rbl_vec3 other = {0, 0, 0};
+    if (landing.key) {
+        rbl_convex piece = rbl_matter_convex(matter, RBL_FOR_MATTER, landing.key);
+        other = rbl_convex_motion(matter, &piece, rbl_convex_position(&piece)).velocity;
+    }
     landing.speed = rbl_max(rbl_dot(rbl_sub(other, fragment->velocity), landing.normal), 0);
     return landing;
 }

@@ -1,12 +1,12 @@
 /// The flight of fragments. They do not meet each other, and the first thing under them ends it.
 #pragma once
 
-#include "core/matter/parts/structure.h"
+#include "core/base/context.h"
 #include "core/matter/voxels/probe.h"
 
 typedef struct {
     bool has_landed;
-    uint32_t part;   ///< That it met, or 0 for voxels and the ground.
+    uint32_t key;    ///< Of the convex piece that it met, or 0 for voxels and the ground.
     rbl_vec3 point;  ///< Where.
     rbl_vec3 normal; ///< Toward the fragment.
     float speed;     ///< m/s of approach.
@@ -14,4 +14,4 @@ typedef struct {
 
 /// Moves a fragment for one step, or up to where it lands. `nearby` is working space.
 rbl_fragment_landing rbl_fragment_fall(rbl_voxel_fragment *fragment, const rbl_grids *grids,
-                                       const rbl_structure *structure, rbl_indices *nearby);
+                                       rbl_context *context, const rbl_matter *matter, rbl_indices *nearby);

@@ -199,6 +199,7 @@ static void sort_keys(uint64_t *keys, uint32_t count) {
 /// No other front can reach an island, so the marks of its runs are free to say what becomes of them.
 static void list_island(rbl_flood *flood, const rbl_grid *grid, const rbl_flood_node *nodes,
                         uint32_t node_count) {
+    rbl_assert(node_count > 0);
     enum { BITS = 12, MASK = (1 << BITS) - 1, PAINT_BITS = 16 };
     flood->keys.count = 0;
     for (const rbl_flood_node *node = nodes; node < nodes + node_count; node++)
@@ -261,6 +262,7 @@ static void set_marks(const rbl_flood *flood, uint32_t first, uint8_t mark) {
 
 void rbl_flood_islands(rbl_flood *flood, rbl_grid *grid, const rbl_voxel_box *boxes, uint32_t count,
                        bool keeps_ground) {
+    rbl_assert(!keeps_ground || count == 1);
     flood->islands.count = flood->spans.count = flood->seeds.count = flood->marked.count = 0;
     flood->work_ns = 0;
     search self = {flood, grid, .last_front_holds = keeps_ground};

@@ -3,10 +3,30 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/base/check.h"
 #include "core/base/hash.h"
 
 /// Spare runs that a chunk gets whenever it is packed, besides a quarter of what it has.
 enum { SPARE_RUNS = 64 };
+
+static const float SMALLEST_VOXEL = 0.001f, LARGEST_VOXEL = 100;
+
+/// m/s
+static const float FASTEST_DRIFT = 100, FASTEST_FALL = 10000;
+
+bool rbl_check_grid_frame(const rbl_grid_def *def, rbl_error *error) {
+    static const char *const sizes[] = {"size.x", "size.y", "size.z"};
+    for (int axis = 0; axis < 3; axis++)
+        if (!rbl_check_count(sizes[axis], def->size[axis], 1, RBL_MAX_GRID_SIZE, error)) return false;
+    return rbl_check_name("name", def->name, error) &&
+           rbl_check_range("voxel", def->voxel, SMALLEST_VOXEL, LARGEST_VOXEL, " m", error) &&
+           rbl_check_point("position", def->position, error) &&
+           rbl_check_point("the grid's far corner", rbl_grid_def_bounds(def).max, error) &&
+           rbl_check_count("lump", def->lump, 2, RBL_MAX_GRID_SIZE, error) &&
+           rbl_check_range("drift", def->drift, 0, FASTEST_DRIFT, " m/s", error) &&
+           rbl_check_positive("terminal_speed", def->terminal_speed, " m/s", error) &&
+           rbl_check_range("terminal_speed", def->terminal_speed, 0, FASTEST_FALL, " m/s", error);
+}
 
 static int32_t blocks_in(uint32_t voxels) { return (int32_t)(voxels + RBL_BLOCK_MASK) / RBL_BLOCK; }
 
@@ -109,6 +129,8 @@ static void find_twins(rbl_voxel_chunk *chunk, const rbl_voxel_column *column, i
 
 void rbl_grid_store(rbl_grid *grid, int32_t x, int32_t z, const rbl_run *runs, uint32_t count, int32_t bottom,
                     int32_t top) {
+    rbl_assert((uint32_t)x < grid->def.size[0] && (uint32_t)z < grid->def.size[2]);
+    rbl_assert(count <= grid->def.size[1] && bottom < top);
     rbl_voxel_chunk *chunk = rbl_grid_own_chunk(grid, x, z);
     rbl_voxel_column *column = &chunk->columns[rbl_column_index(x, z)];
     chunk->used -= column->count;

@@ -5,15 +5,13 @@
 #include "core/base/array.h"
 #include "core/base/names.h"
 #include "core/geometry/tree.h"
+#include "core/matter/contract/matter.h"
 #include "rubble/voxels.h"
 
 enum { RBL_BLOCK_BITS = 4, RBL_BLOCK = 1 << RBL_BLOCK_BITS, RBL_BLOCK_MASK = RBL_BLOCK - 1 };
 
 /// The wear at which a voxel is gone. Many small numbers divide it, so that so many equal hits add up.
 enum { RBL_WORN_OUT = 240, RBL_WEAR_BAND = RBL_WORN_OUT / 16 };
-
-/// The solver of bodies and that of debris. Each has its own boxes, so that neither can sway the other.
-enum { RBL_FOR_BODIES, RBL_FOR_DEBRIS, RBL_SOLVERS };
 
 /// Equal voxels from `bottom` to below `top`. A column's runs go upward, and no two that touch are equal.
 typedef struct {
@@ -85,6 +83,9 @@ typedef struct {
     const rbl_polytope **box_shapes; ///< By size. NULL until there is one.
 } rbl_grid;
 
+/// Checks all but its voxels and paints.
+bool rbl_check_grid_frame(const rbl_grid_def *def, rbl_error *error);
+
 rbl_grid *rbl_grid_create(rbl_heap *heap, const rbl_grid_def *def, uint32_t index);
 
 /// Finds or adds a paint. 0 if there is no room for another.
@@ -114,6 +115,12 @@ static inline rbl_runs rbl_grid_runs(const rbl_grid *grid, int32_t x, int32_t z)
 
 /// The run that holds a voxel, or NULL. Takes any indices.
 const rbl_run *rbl_grid_run_at(const rbl_grid *grid, const int32_t at[3]);
+
+/// The hit points that each voxel of a run has left.
+static inline float rbl_run_health(const rbl_grid *grid, const rbl_run *run) {
+    return grid->paints.items[run->paint].material->durability * (float)(RBL_WORN_OUT - run->wear) /
+           RBL_WORN_OUT;
+}
 
 /// The chunk of a column in the grid, which is made now if it was empty.
 rbl_voxel_chunk *rbl_grid_own_chunk(rbl_grid *grid, int32_t x, int32_t z);
@@ -175,6 +182,12 @@ static inline rbl_vec3 rbl_grid_to_world(const rbl_grid *grid, rbl_vec3 indices)
 static inline rbl_vec3 rbl_grid_to_indices(const rbl_grid *grid, rbl_vec3 point) {
     return rbl_sub(rbl_scale(rbl_sub(point, grid->def.position), 1 / grid->def.voxel),
                    rbl_vec(0.5f, 0.5f, 0.5f));
+}
+
+/// The space that a grid takes up.
+static inline rbl_bounds rbl_grid_def_bounds(const rbl_grid_def *def) {
+    rbl_vec3 size = {(float)def->size[0], (float)def->size[1], (float)def->size[2]};
+    return (rbl_bounds){def->position, rbl_add_scaled(def->position, size, def->voxel)};
 }
 
 /// The space that some voxels fill.

@@ -1,7 +1,6 @@
 #include "core/matter/voxels/scenery.h"
 
 #include "core/geometry/shapes.h"
-#include "core/matter/parts/structure.h"
 
 enum { BLOCK_NS = 12000, BOX_NS = 200 };
 
@@ -15,11 +14,21 @@ static const rbl_polytope *shape_for(rbl_grid *grid, rbl_voxel_box box) {
     int32_t size[3], index = 0;
     for (int axis = 0; axis < 3; axis++) {
         size[axis] = box.max[axis] - box.min[axis] + 1;
+        rbl_assert(size[axis] >= 1 && size[axis] <= RBL_BLOCK);
         index = index * RBL_BLOCK + size[axis] - 1;
     }
     const rbl_polytope **shape = &grid->box_shapes[index];
     if (!*shape) *shape = rbl_shape_box(grid->heap, rbl_scale(rbl_voxel_vector(size), grid->def.voxel));
     return *shape;
+}
+
+rbl_scenery_box rbl_scenery_box_of(rbl_grid *grid, rbl_voxel_box voxels, uint16_t paint) {
+    return (rbl_scenery_box){rbl_grid_bounds(grid, voxels),
+                             shape_for(grid, voxels),
+                             grid->paints.items[paint].material,
+                             voxels,
+                             paint,
+                             0};
 }
 
 typedef struct {
@@ -38,8 +47,9 @@ static void add_box(void *context, rbl_voxel_box box, const rbl_known_paint *pai
         index = self->boxes.count ? self->boxes.count : 1;
         rbl_set_count(&self->context->heap, &self->boxes, index + 1);
     }
-    self->boxes.items[index] = (rbl_scenery_box){rbl_grid_bounds(job->grid, box), shape_for(job->grid, box),
-                                                 paint->material, *job->first};
+    self->boxes.items[index] =
+        rbl_scenery_box_of(job->grid, box, (uint16_t)(paint - job->grid->paints.items));
+    self->boxes.items[index].next = *job->first;
     *job->first = index;
     rbl_meter_charge(&self->context->meter, BOX_NS);
 }
@@ -47,11 +57,12 @@ static void add_box(void *context, rbl_voxel_box box, const rbl_known_paint *pai
 static void make_boxes(rbl_scenery *self, rbl_grid *grid, const int32_t origin[3]) {
     const rbl_voxel_chunk *chunk = rbl_grid_own_chunk(grid, origin[0], origin[2]);
     rbl_voxel_block *block = block_at(grid, origin);
+    rbl_assert(!block->first_box[self->solver]);
     block->boxes_state[self->solver] = RBL_BOXES_MADE;
     grid->has_blocks_in_use = true;
     if (!chunk->used) return;
-    rbl_window_load_block(&self->window, grid, origin);
-    rbl_window_take_boxes(&self->window, add_box, &(making){self, grid, &block->first_box[self->solver]});
+    rbl_window_load_block(self->window, grid, origin);
+    rbl_window_take_boxes(self->window, add_box, &(making){self, grid, &block->first_box[self->solver]});
     rbl_meter_charge(&self->context->meter, BLOCK_NS);
 }
 
@@ -130,11 +141,11 @@ void rbl_scenery_find(const rbl_scenery *scenery, rbl_bounds bounds, rbl_item_vi
     rbl_tree_overlap(&scenery->grids->tree, bounds, search_grid, &(search){scenery, bounds, visit, visitor});
 }
 
-rbl_obstacle rbl_scenery_get(const rbl_scenery *scenery, uint32_t key) {
+rbl_convex rbl_scenery_get(const rbl_scenery *scenery, uint32_t key) {
+    rbl_assert(key > RBL_FIRST_SCENERY && key - RBL_FIRST_SCENERY < scenery->boxes.count);
     const rbl_scenery_box *box = &scenery->boxes.items[key - RBL_FIRST_SCENERY];
-    return (rbl_obstacle){.shape = box->shape,
-                          .pose = {rbl_bounds_center(box->bounds), RBL_QUAT_IDENTITY},
-                          .material = rbl_contact_material_of(box->material)};
+    return (rbl_convex){
+        box->shape, {rbl_bounds_center(box->bounds), RBL_QUAT_IDENTITY}, box->material, .health = INFINITY};
 }
 
 void rbl_scenery_refresh(rbl_scenery *scenery, rbl_grid *grid) {
@@ -146,7 +157,7 @@ void rbl_scenery_refresh(rbl_scenery *scenery, rbl_grid *grid) {
             uint32_t index = *first;
             rbl_physics_obstacle_removed(scenery->physics, RBL_FIRST_SCENERY + index);
             *first = scenery->boxes.items[index].next;
-            scenery->boxes.items[index].next = scenery->free;
+            scenery->boxes.items[index] = (rbl_scenery_box){.next = scenery->free};
             scenery->free = index;
         }
         make_boxes(scenery, grid, box.min);

@@ -7,27 +7,32 @@
 
 typedef struct {
     rbl_bounds bounds;
-    const rbl_polytope *shape;
+    const rbl_polytope *shape; ///< NULL if the box is free.
     const rbl_material *material;
-    uint32_t next; ///< Of its block, or of those that are free. 0 is none.
+    rbl_voxel_box voxels; ///< That it was made of, which may have changed since.
+    uint16_t paint;       ///< Of the first of those.
+    uint32_t next;        ///< Of its block, or of those that are free. 0 is none.
 } rbl_scenery_box;
 
-/// All zeros but for the first four fields is ready for use.
+/// All zeros but for the first five fields is ready for use.
 typedef struct {
     rbl_context *context;
     const rbl_grids *grids;
     rbl_physics *physics;
-    int solver; ///< RBL_FOR_BODIES or RBL_FOR_DEBRIS.
+    rbl_window *window; ///< Scratch.
+    int solver;         ///< RBL_FOR_BODIES or RBL_FOR_DEBRIS.
 
     RBL_ARRAY(rbl_scenery_box) boxes; ///< By key, less RBL_FIRST_SCENERY. The first is unused.
     uint32_t free;
-    rbl_window window;
 } rbl_scenery;
 
-/// These three are as in rbl_surroundings.
+/// These three are as in rbl_matter_answers.
 void rbl_scenery_approach(rbl_scenery *scenery, rbl_bounds bounds);
 void rbl_scenery_find(const rbl_scenery *scenery, rbl_bounds bounds, rbl_item_visitor *visit, void *visitor);
-rbl_obstacle rbl_scenery_get(const rbl_scenery *scenery, uint32_t key);
+rbl_convex rbl_scenery_get(const rbl_scenery *scenery, uint32_t key);
+
+/// A box for some voxels of one block, which is in no list yet.
+rbl_scenery_box rbl_scenery_box_of(rbl_grid *grid, rbl_voxel_box voxels, uint16_t paint);
 
 /// Replaces the boxes of a grid's blocks that have been edited, and tells the solver.
 void rbl_scenery_refresh(rbl_scenery *scenery, rbl_grid *grid);

@@ -174,7 +174,7 @@ static void start_fragments(rbl_shred *shreds, uint32_t count, rbl_grid *grid,
     }
 }
 
-static void weigh(rbl_voxel_fragment *fragment) {
+void rbl_fragment_weigh(rbl_voxel_fragment *fragment) {
     for (const rbl_voxel_span *span = fragment->spans; span < fragment->spans + fragment->span_count;
          span++) {
         fragment->voxels += (uint64_t)(span->top - span->bottom);
@@ -198,6 +198,7 @@ static void set_adrift(rbl_voxel_fragment *fragment, const rbl_voxel_island *isl
 
 uint64_t rbl_split_island(rbl_splitter *splitter, rbl_grid *grid, const rbl_voxel_island *island,
                           const rbl_voxel_span *spans, rbl_random random, rbl_voxel_fragments *fragments) {
+    rbl_assert(island->count > 0 && island->voxels >= island->count);
     cutter cells;
     begin_cutter(&cells, grid, island, &random);
     uint64_t samples = 0;
@@ -217,7 +218,7 @@ uint64_t rbl_split_island(rbl_splitter *splitter, rbl_grid *grid, const rbl_voxe
     if (island->box.min[2] < island->box.max[2]) join_along(shreds, count, place_of(0, 0, 1));
     start_fragments(shreds, count, grid, fragments);
     for (uint32_t i = first; i < fragments->count; i++) {
-        weigh(&fragments->items[i]);
+        rbl_fragment_weigh(&fragments->items[i]);
         if (fragments->count - first > 1) set_adrift(&fragments->items[i], island, &random);
     }
     return samples * SAMPLE_NS + (uint64_t)count * SHRED_NS +

@@ -40,6 +40,9 @@ typedef struct {
 uint64_t rbl_split_island(rbl_splitter *splitter, rbl_grid *grid, const rbl_voxel_island *island,
                           const rbl_voxel_span *spans, rbl_random random, rbl_voxel_fragments *fragments);
 
+/// Sets the count, box, mass and centre of a fragment that has its spans, and an empty box.
+void rbl_fragment_weigh(rbl_voxel_fragment *fragment);
+
 static inline const rbl_known_paint *rbl_fragment_paint(const rbl_voxel_fragment *fragment) {
     return &fragment->grid->paints.items[fragment->spans[0].paint];
 }

@@ -4,7 +4,6 @@
 /// times a second whatever the step rate.
 #pragma once
 
-#include "core/matter/voxels/grid.h"
 #include "core/systems/heat/thermal.h"
 #include "rubble/fluids.h"
 
@@ -67,7 +66,7 @@ typedef struct {
 typedef struct {
     rbl_structure *structure;
     rbl_thermal *thermal;
-    const rbl_grids *grids; ///< Or NULL.
+    const rbl_matter *matter;
     rbl_names names;
     RBL_ARRAY(rbl_container *) containers;
     rbl_indices container_of;           ///< Sparse, by part: its place in those, from 1.

@@ -2,7 +2,6 @@
 #include "core/dynamics/ground.h"
 #include "core/geometry/measure.h"
 #include "core/matter/parts/parts.h"
-#include "core/matter/voxels/probe.h"
 #include "core/systems/fluids/fluids.h"
 #include "rubble/maths.h"
 
@@ -26,7 +25,6 @@ static const float FLOOR_FACTOR = 1.1f, FLOOR_STRIDE = 0.05f;
 static const rbl_vec3 DOWN = {0, -1, 0};
 
 typedef struct {
-    const rbl_structure *structure;
     rbl_vec3 from, direction;
     rbl_resting_place place;
     rbl_vec3 normal;
@@ -36,19 +34,6 @@ static float meet(probe *self, float distance, rbl_vec3 normal) {
     self->place = (rbl_resting_place){rbl_add_scaled(self->from, self->direction, distance), true, true};
     self->normal = normal;
     return distance;
-}
-
-static float try_part(void *context, uint32_t index, float reach) {
-    probe *self = context;
-    const rbl_part *part = rbl_part_at(self->structure, index);
-    if (part->state != RBL_PART_ATTACHED) return reach;
-    rbl_pose pose = rbl_part_pose(self->structure, part);
-    float distance;
-    rbl_vec3 normal;
-    if (!rbl_polytope_raycast_at(part->shape, pose, self->from, self->direction, &distance, &normal) ||
-        distance >= reach)
-        return reach;
-    return meet(self, distance, normal);
 }
 
 /// The ground is taken as flat along the stretch, at the height that it has under its end.
@@ -69,13 +54,11 @@ static void try_ground(probe *self, const rbl_ground_def *ground, float reach) {
 
 /// The first thing that stands along a straight stretch.
 static probe cast(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 direction, float reach) {
-    probe self = {fluids->structure, from, direction,
-                  .place.position = rbl_add_scaled(from, direction, reach)};
+    probe self = {from, direction, .place.position = rbl_add_scaled(from, direction, reach)};
     rbl_meter_charge(&rbl_fluids_context(fluids)->meter, CAST_NS);
-    reach = rbl_tree_cast(&fluids->structure->standing, from, direction, reach, try_part, &self);
-    rbl_voxel_hit hit =
-        fluids->grids ? rbl_grids_raycast(fluids->grids, from, direction, reach) : (rbl_voxel_hit){0};
-    if (hit.grid) reach = meet(&self, hit.distance, hit.normal);
+    rbl_matter_ray ray = {{.from = from, .direction = direction}, .use = RBL_RAY_FIRM};
+    rbl_matter_hit met = rbl_matter_cast(fluids->matter, ray, reach);
+    if (met.kind) reach = meet(&self, met.at.distance, met.at.normal);
     try_ground(&self, &rbl_fluids_context(fluids)->rules.ground, reach);
     return self;
 }

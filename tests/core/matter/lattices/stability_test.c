@@ -80,7 +80,7 @@ typedef struct {
 
 /// From the raw points and springs, with none of the lattice's own sums.
 static reckoning reckon(const rbl_world *world) {
-    const rbl_lattice *lattice = world->lattices->all.items;
+    const rbl_lattice *lattice = world->lattices.all.items;
     reckoning sum = {0};
     for (uint32_t i = 0; i < lattice->nodes.count; i++) {
         const rbl_lattice_node *node = &lattice->nodes.items[i];
@@ -119,7 +119,7 @@ static void play_case(uint64_t seed, bool portable, tally *totals) {
     static frame built;
     random_frame(&built, &random);
     rbl_lattice_id id = frame_add(&built, world);
-    const rbl_lattice *lattice = world->lattices->all.items;
+    const rbl_lattice *lattice = world->lattices.all.items;
     double seconds = 1.0 / rbl_world_rules(world)->rate, first_rate = rbl_pace_substep_rate(lattice->pace);
     uint32_t point = one_of(&random, built.def.point_count);
     rbl_vec3 force = rbl_scale(any_vector(&random, 1, 30000), built.points[point - 1].mass);
@@ -132,7 +132,7 @@ static void play_case(uint64_t seed, bool portable, tally *totals) {
         assert_true(rbl_world_step(world, NULL));
         reckoning after = reckon(world);
         double work = rbl_ddot(push, rbl_dsub(lattice->nodes.items[point - 1].position, from));
-        if (world->lattices->contacts.touched) work = fmax(work, 0);
+        if (world->lattices.contacts.touched) work = fmax(work, 0);
         if (!(after.energy <=
               before.energy + work + 1e-10 * (before.size + after.size) + 1e-11 * rbl_length(force)))
             fail_msg("seed %d, step %d: %.17g J and %.17g J of work became %.17g J", (int)seed, step,

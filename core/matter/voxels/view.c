@@ -1,5 +1,5 @@
 /// Voxels as solids to draw. A block is meshed when it is first asked for after a change.
-#include "core/world/voxels.h"
+#include "core/matter/voxels/voxels.h"
 
 static void list_patches(rbl_voxels *voxels, const rbl_voxel_mesh *mesh, rbl_pose pose, bool is_loose) {
     for (uint32_t i = 0; mesh && i < mesh->count; i++) {
@@ -25,7 +25,7 @@ static void list_chunk(rbl_voxels *voxels, rbl_grid *grid, int32_t x, int32_t z)
         rbl_voxel_block *block = &chunk->blocks[layer];
         if (!block->is_meshed) {
             rbl_voxel_mesh *mesh =
-                rbl_mesh_block(&voxels->picture_mesher, grid, (int32_t[]){x, layer * RBL_BLOCK, z});
+                rbl_mesh_block(voxels->picture_mesher, grid, (int32_t[]){x, layer * RBL_BLOCK, z});
             rbl_voxel_mesh_free(&voxels->picture_heap, block->mesh);
             block->mesh = mesh;
             block->is_meshed = grid->has_blocks_in_use = true;
@@ -37,6 +37,9 @@ static void list_chunk(rbl_voxels *voxels, rbl_grid *grid, int32_t x, int32_t z)
 
 static void list_solids(void *context) {
     rbl_voxels *voxels = context;
+    if (!voxels->picture_mesher)
+        voxels->picture_mesher = rbl_alloc(&voxels->picture_heap, sizeof(rbl_mesher));
+    voxels->picture_mesher->heap = &voxels->picture_heap;
     voxels->solids.count = 0;
     for (uint32_t i = 0; i < voxels->grids.all.count; i++) {
         rbl_grid *grid = voxels->grids.all.items[i];
@@ -48,19 +51,14 @@ static void list_solids(void *context) {
         rbl_voxel_fragment *fragment = &voxels->fragments.items[i];
         if (!fragment->mesh)
             fragment->mesh =
-                rbl_mesh_fragment(&voxels->picture_mesher, fragment, fragment->box, fragment->center);
+                rbl_mesh_fragment(voxels->picture_mesher, fragment, fragment->box, fragment->center);
         list_patches(voxels, fragment->mesh, rbl_fragment_pose(fragment), true);
     }
 }
 
-bool rbl_world_voxel_solids(const rbl_world *world, rbl_voxel_solids *solids, rbl_error *error) {
-    rbl_voxels *voxels = world->voxels;
-    *solids = (rbl_voxel_solids){0};
-    if (!voxels) return true;
-    voxels->picture_heap.limit = world->context.heap.limit;
-    if (!rbl_heap_protect(&voxels->picture_heap, list_solids, voxels))
-        return rbl_fail(error, RBL_OVER_LIMIT,
-                        "the meshes of the voxels need more memory than the world may have");
-    *solids = (rbl_voxel_solids){voxels->solids.items, voxels->solids.count};
-    return true;
+bool rbl_voxels_list_solids(rbl_voxels *voxels) {
+    if (!voxels->grids.all.count) return true;
+    voxels->picture_heap.allocator = voxels->context->heap.allocator;
+    voxels->picture_heap.limit = voxels->context->heap.limit;
+    return rbl_heap_protect(&voxels->picture_heap, list_solids, voxels);
 }

@@ -1,6 +1,7 @@
 /// Hits, blasts and carving as they reach voxels.
-#include "core/base/check.h"
-#include "core/world/voxels.h"
+#include "core/damage/waves/shield.h"
+#include "core/matter/voxels/voxels.h"
+#include "rubble/maths.h"
 
 enum { SPAN_TEST_NS = 15 };
 
@@ -12,10 +13,10 @@ static const float CRATER_SPEEDS[] = {
 /// crater's floor, so they come out of it.
 static const float CRATER_DEPTH = 3;
 
-static void strike(rbl_world *world, rbl_grid *grid, rbl_voxel_edit edit, rbl_blow blow) {
-    rbl_voxel_spans *removed = edit.removed = &world->voxels->removed;
+static void strike(rbl_voxels *voxels, rbl_grid *grid, rbl_voxel_edit edit, rbl_blow blow) {
+    rbl_voxel_spans *removed = edit.removed = &voxels->removed;
     removed->count = 0;
-    rbl_edit_report report = rbl_voxels_edit(world, grid, &edit);
+    rbl_edit_report report = rbl_voxels_edit(voxels, grid, &edit);
     rbl_vec3 center = rbl_grid_to_world(grid, edit.region.center);
     rbl_event event = {.grid = grid->index, .blow = blow, .position = center};
     if (report.reached && blow != RBL_BLOW_CARVE) {
@@ -23,68 +24,44 @@ static void strike(rbl_world *world, rbl_grid *grid, rbl_voxel_edit edit, rbl_bl
         hit.type = RBL_EVENT_HIT;
         hit.damage = report.damage;
         hit.health = report.health;
-        rbl_emit(&world->context, hit);
+        rbl_emit(voxels->context, hit);
     }
     if (!report.changed) return;
     event.type = RBL_EVENT_CARVE;
     event.position = rbl_grid_to_world(grid, rbl_voxel_spans_center(removed->items, removed->count));
     event.voxels = rbl_event_count(report.changed);
     event.mass = (float)report.mass;
-    rbl_emit(&world->context, event);
-    rbl_voxels_settle(world, grid, &report);
+    rbl_emit(voxels->context, event);
+    rbl_voxels_settle(voxels, grid, &report);
 
     rbl_voxel_spray spray = {grid, removed->items, report.changed, .speed = CRATER_SPEEDS[blow]};
     spray.origin = rbl_lerp(center, event.position, CRATER_DEPTH);
-    rbl_voxels_throw_lumps(world, grid, &spray, center, blow);
-    rbl_voxels_spray(world, &spray);
+    rbl_voxels_throw_lumps(voxels, grid, &spray, center, blow);
+    rbl_voxels_spray(voxels, &spray);
 }
 
-rbl_voxel_hit_def rbl_voxel_hit_def_default(void) {
-    return (rbl_voxel_hit_def){.damage = rbl_hit_def_default().damage};
+void rbl_voxels_hit(rbl_voxels *voxels, rbl_grid *grid, rbl_vec3 point, float damage, rbl_blow blow) {
+    rbl_region ball = rbl_region_ball(rbl_grid_to_indices(grid, point), grid->def.lump / 2.0);
+    strike(voxels, grid, (rbl_voxel_edit){RBL_EDIT_HIT, ball, .damage = damage}, blow);
 }
 
-bool rbl_voxel_hit_def_check(const rbl_world *world, const rbl_voxel_hit_def *def, rbl_error *error) {
-    return rbl_world_find_grid(world, def->grid, error) && rbl_check_point("point", def->point, error) &&
-           rbl_check_range("damage", def->damage, 0, RBL_HUGE, "", error);
-}
-
-static bool hit(rbl_world *world, const rbl_voxel_hit_def *blow, void *result, rbl_error *error) {
-    (void)result, (void)error;
-    rbl_grid *grid = rbl_world_find_grid(world, blow->grid, NULL);
-    rbl_region ball = rbl_region_ball(rbl_grid_to_indices(grid, blow->point), grid->def.lump / 2.0);
-    strike(world, grid, (rbl_voxel_edit){RBL_EDIT_HIT, ball, .damage = blow->damage}, RBL_BLOW_HIT);
-    return true;
-}
-
-const rbl_hit_voxels_row rbl_hit_voxels_action = {
-    .facts.phase = RBL_PHASE_FRACTURE,
-    .facts.fields = {RBL_NEEDS(hit_voxels, grid, COUNT, NULL), RBL_NEEDS(hit_voxels, point, VECTOR, NULL),
-                     RBL_TAKES(hit_voxels, damage, NUMBER, NULL)},
-    .defaults = rbl_voxel_hit_def_default,
-    .check_in_world = rbl_voxel_hit_def_check,
-    .perform = hit,
-};
-
-bool rbl_world_hit_voxels(rbl_world *world, const rbl_voxel_hit_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_HIT_VOXELS, .hit_voxels = *def}, NULL, error);
-}
-
-void rbl_world_chip_voxels(rbl_world *world, rbl_grid_id id, rbl_vec3 point, rbl_blow blow,
-                           const rbl_material *material, float energy) {
-    rbl_grid *grid = rbl_world_find_grid(world, id, NULL);
+// The energy is spent on the half of a hit's ball that is under the surface.
+void rbl_voxels_take_strike(void *self, const rbl_matter_strike *spent) {
+    const rbl_material *material = spent->material;
+    rbl_assert(material); // It comes from a ray: nothing that lands on voxels strikes them.
+    rbl_grid *grid = rbl_grid_at(self, spent->key);
     float across = (float)grid->def.lump * grid->def.voxel;
     float half_ball = (float)RBL_PI / 12 * across * across * across;
-    rbl_region ball = rbl_region_ball(rbl_grid_to_indices(grid, point), grid->def.lump / 2.0);
-    float damage = energy / (material->toughness * material->density * half_ball);
-    strike(world, grid, (rbl_voxel_edit){RBL_EDIT_HIT, ball, .damage = damage}, blow);
+    float damage = spent->energy / (material->toughness * material->density * half_ball);
+    rbl_voxels_hit(self, grid, spent->point, damage, spent->blow);
 }
 
 /// Leaves the grids that may reach within `radius` of a point in `nearby`, in order.
-static const rbl_indices *grids_near(rbl_world *world, rbl_vec3 point, float radius) {
-    rbl_indices *nearby = &world->voxels->nearby;
+static const rbl_indices *grids_near(rbl_voxels *voxels, rbl_vec3 point, float radius) {
+    rbl_indices *nearby = &voxels->nearby;
     nearby->count = 0;
-    rbl_tree_overlap(&world->voxels->grids.tree, rbl_bounds_around(point, radius), rbl_collect,
-                     &(rbl_collector){&world->context.heap, nearby});
+    rbl_tree_overlap(&voxels->grids.tree, rbl_bounds_around(point, radius), rbl_collect,
+                     &(rbl_collector){&voxels->context->heap, nearby});
     rbl_sort_indices(nearby->items, nearby->count);
     return nearby;
 }
@@ -133,11 +110,11 @@ static rbl_voxel_edit carve_edit(const rbl_grid *grid, const rbl_carve_def *carv
 }
 
 /// The most hit points that an edit takes from any of a fragment's voxels.
-static float harm_to(rbl_world *world, const rbl_voxel_fragment *fragment, const rbl_voxel_edit *edit) {
+static float harm_to(rbl_voxels *voxels, const rbl_voxel_fragment *fragment, const rbl_voxel_edit *edit) {
     if (!rbl_bounds_overlap(rbl_grid_bounds(fragment->grid, fragment->box),
                             rbl_grid_bounds(fragment->grid, edit->region.box)))
         return 0;
-    rbl_meter_charge(&world->context.meter, (uint64_t)fragment->span_count * SPAN_TEST_NS);
+    rbl_meter_charge(&voxels->context->meter, (uint64_t)fragment->span_count * SPAN_TEST_NS);
     float most = 0;
     for (const rbl_voxel_span *span = fragment->spans; span < fragment->spans + fragment->span_count;
          span++) {
@@ -150,24 +127,24 @@ static float harm_to(rbl_world *world, const rbl_voxel_fragment *fragment, const
     return most;
 }
 
-static void burst_in_flight(rbl_world *world, rbl_voxel_fragment *fragment, rbl_blow blow) {
-    rbl_voxels_burst(world, fragment, blow,
+static void burst_in_flight(rbl_voxels *voxels, rbl_voxel_fragment *fragment, rbl_blow blow) {
+    rbl_voxels_burst(voxels, fragment, blow,
                      &(rbl_fragment_landing){.point = rbl_fragment_position(fragment),
                                              .speed = rbl_length(fragment->velocity)});
 }
 
-static void blast_fragment(rbl_world *world, rbl_voxel_fragment *fragment, const rbl_shield *shield) {
+static void blast_fragment(rbl_voxels *voxels, rbl_voxel_fragment *fragment, const rbl_shield *shield) {
     const rbl_blast_def *blast = &shield->blast;
     blasted_voxels blasted = {shield, fragment->grid, fragment->shift};
     rbl_voxel_edit edit = blast_edit(&blasted);
-    float hit_points = harm_to(world, fragment, &edit);
+    float hit_points = harm_to(voxels, fragment, &edit);
     if (hit_points == 0) return;
     const rbl_material *material = rbl_fragment_paint(fragment)->material;
     float mass = (float)fragment->mass;
     rbl_vec3 impulse = rbl_blast_impulse(blast, hit_points, rbl_fragment_position(fragment),
                                          mass / material->density, material->density);
     fragment->velocity = rbl_add_scaled(fragment->velocity, impulse, 1 / mass);
-    if (hit_points >= material->durability) burst_in_flight(world, fragment, RBL_BLOW_BLAST);
+    if (hit_points >= material->durability) burst_in_flight(voxels, fragment, RBL_BLOW_BLAST);
 }
 
 /// Maps the shield as far, and as finely, as any of the voxels need.
@@ -182,32 +159,32 @@ static void map_shield(const rbl_voxels *voxels, const rbl_indices *near, rbl_sh
     if (spacing < FLT_MAX) rbl_shield_map(shield, reach, spacing);
 }
 
-void rbl_world_blast_voxels(rbl_world *world, rbl_shield *shield) {
-    rbl_voxels *voxels = world->voxels;
-    if (!voxels) return;
-    const rbl_indices *near = grids_near(world, shield->blast.position, shield->blast.radius);
+void rbl_voxels_take_blast(void *self, rbl_shield *shield) {
+    rbl_voxels *voxels = self;
+    if (!voxels->grids.all.count) return;
+    rbl_meter_switch(&voxels->context->meter, RBL_PHASE_FRACTURE);
+    const rbl_indices *near = grids_near(voxels, shield->blast.position, shield->blast.radius);
     if (shield->blast.shielding) map_shield(voxels, near, shield);
     for (uint32_t i = 0; i < near->count; i++) {
         rbl_grid *grid = voxels->grids.all.items[near->items[i]];
-        strike(world, grid, blast_edit(&(blasted_voxels){shield, .grid = grid}), RBL_BLOW_BLAST);
+        strike(voxels, grid, blast_edit(&(blasted_voxels){shield, .grid = grid}), RBL_BLOW_BLAST);
     }
     for (uint32_t i = 0; i < voxels->fragments.count; i++)
-        blast_fragment(world, &voxels->fragments.items[i], shield);
+        blast_fragment(voxels, &voxels->fragments.items[i], shield);
     rbl_voxels_drop_spent(voxels);
 }
 
-void rbl_world_carve_voxels(rbl_world *world, const rbl_carve_def *def) {
-    rbl_voxels *voxels = world->voxels;
-    if (!voxels) return;
+void rbl_voxels_carve(void *self, const rbl_carve_def *def) {
+    rbl_voxels *voxels = self;
     for (uint32_t i = 0; i < voxels->fragments.count; i++) {
         rbl_voxel_fragment *fragment = &voxels->fragments.items[i];
         rbl_voxel_edit edit = carve_edit(fragment->grid, def, fragment->shift);
-        if (harm_to(world, fragment, &edit) > 0) burst_in_flight(world, fragment, RBL_BLOW_CARVE);
+        if (harm_to(voxels, fragment, &edit) > 0) burst_in_flight(voxels, fragment, RBL_BLOW_CARVE);
     }
     rbl_voxels_drop_spent(voxels);
-    const rbl_indices *near = grids_near(world, def->pose.position, def->radius + rbl_length(def->size) / 2);
+    const rbl_indices *near = grids_near(voxels, def->pose.position, def->radius + rbl_length(def->size) / 2);
     for (uint32_t i = 0; i < near->count; i++) {
         rbl_grid *grid = voxels->grids.all.items[near->items[i]];
-        strike(world, grid, carve_edit(grid, def, rbl_vec(0, 0, 0)), RBL_BLOW_CARVE);
+        strike(voxels, grid, carve_edit(grid, def, rbl_vec(0, 0, 0)), RBL_BLOW_CARVE);
     }
 }

@@ -1,0 +1,169 @@
+/// The contract between the kinds of matter and whatever meets them.
+///
+/// Parts, voxels and lattices each answer the same questions through one table: what of you is in this box,
+/// what does this ray meet, take this strike. A solver, a ray or a blast asks all the matter at once, and one
+/// kind learns of another only by asking so too. Where a kind takes no part in something, its function is
+/// NULL.
+#pragma once
+
+#include "core/dynamics/physics.h"
+#include "rubble/actions.h"
+#include "rubble/events.h"
+#include "rubble/query.h"
+
+// What of you is in this box?
+
+/// Who asks. The two solvers come first. Each is given pieces of its own, so that neither can sway the other.
+typedef enum {
+    RBL_FOR_BODIES, ///< Sees what is attached.
+    RBL_FOR_DEBRIS, ///< Sees what is loose too.
+    RBL_FOR_MATTER, ///< Lattice points, falling voxels and the shadows of blasts, which see both as well.
+} rbl_viewer;
+enum { RBL_SOLVERS = RBL_FOR_MATTER };
+
+typedef struct {
+    rbl_viewer viewer;
+    rbl_bounds bounds;
+    float lead; ///< Metres by which the box counts as larger for what moves.
+} rbl_box_query;
+
+/// A convex piece of matter. It has a key, which holds for one viewer until the piece goes.
+typedef struct {
+    const rbl_polytope *shape;
+    rbl_pose pose;
+    const rbl_material *material;
+    rbl_body_id body; ///< That it moves with, or 0.
+    uint32_t object;  ///< That it belongs to, or 0.
+    rbl_vec3 center;  ///< Of mass, in its own space.
+    float mass;
+    float health; ///< Hit points. Infinite if no blow can break it as one piece.
+} rbl_convex;
+
+// What does this ray meet?
+
+typedef enum {
+    RBL_RAY_SIGHT,  ///< Meets all that can be seen, but for the ray's `hidden` tags.
+    RBL_RAY_BULLET, ///< Meets that too, but not what it only touches.
+    RBL_RAY_FLOOR,  ///< Meets what something could lie on, which falling voxels are not.
+    RBL_RAY_FIRM,   ///< Meets only what is attached, as bodies do.
+} rbl_ray_use;
+
+typedef struct {
+    rbl_ray line; ///< Its direction has unit length.
+    rbl_ray_use use;
+    uint32_t ignored; ///< The key of a piece that a bullet or a firm ray passes through, or 0.
+} rbl_matter_ray;
+
+typedef struct {
+    const struct rbl_kind_of_matter *kind; ///< NULL for a miss.
+    rbl_ray_hit at;                        ///< For a miss, its distance is the ray's reach.
+    uint32_t key; ///< What the kind calls the thing that was met, for `strike` and `health_at`.
+    const rbl_material *material; ///< NULL if it can be neither struck nor glanced off.
+    float grain;                  ///< Metres across a cell, for a kind that has `health_at`.
+} rbl_matter_hit;
+
+// Take this strike.
+
+/// m/s of approach above which a landing is a blow.
+#define RBL_HARD_LANDING 3.0f
+
+/// Energy that is spent on one place.
+typedef struct {
+    uint32_t key; ///< Of a convex piece, or of a ray's hit.
+    rbl_blow blow;
+    rbl_vec3 point, direction;
+    float energy;                 ///< Joules that go to breaking what is struck.
+    float violence;               ///< How hard it throws chunks. A plain hit is 1.
+    const rbl_material *material; ///< Of a ray's hit, else NULL.
+} rbl_matter_strike;
+
+/// What one side takes of a landing that ends `energy` joules of approach at `speed`.
+rbl_matter_strike rbl_landing_strike(uint32_t key, rbl_vec3 point, rbl_vec3 direction, float energy,
+                                     float speed);
+
+struct rbl_shield;
+
+/// The answers of one kind. `self` is its state. Those that take a const one only read, so jobs may call
+/// them.
+typedef struct {
+    /// The keys of its convex pieces start here, and end before those of the next kind that has any.
+    uint32_t first_key;
+
+    /// Is told, outside jobs, of a box that a solver is about to ask about.
+    void (*approach)(void *self, const rbl_box_query *box);
+    /// Visits the key of each convex piece that may reach into the box.
+    void (*overlap)(const void *self, const rbl_box_query *box, rbl_item_visitor *visit, void *visitor);
+    rbl_convex (*convex)(const void *self, rbl_viewer viewer, uint32_t key);
+    /// Takes any key from `first_key` on, as a saved world may hold, and returns NULL unless the viewer has
+    /// that piece.
+    const rbl_polytope *(*shape)(const void *self, rbl_viewer viewer, uint32_t key);
+    /// The point of a piece that RBL_FOR_MATTER sees which is nearest to `point`. It may be inside the hull.
+    rbl_vec3 (*nearest)(const void *self, uint32_t key, rbl_vec3 point);
+
+    /// Replaces `hit`, but for its kind, and returns true if the ray meets something within its distance.
+    bool (*cast)(const void *self, const rbl_matter_ray *ray, rbl_matter_hit *hit);
+    /// The hit points at a point of what a ray has met, or 0 in the open. It is for a kind that is too fine
+    /// to shade a blast piece by piece.
+    float (*health_at)(const void *self, uint32_t key, rbl_vec3 point);
+
+    /// Each of these three has broken and loosened all that it is going to when it returns.
+    void (*strike)(void *self, const rbl_matter_strike *strike);
+    void (*blast)(void *self, struct rbl_shield *shield);
+    void (*carve)(void *self, const rbl_carve_def *carve);
+
+    /// Adds its share of the mass, the motion and the bodies.
+    void (*add_stats)(const void *self, rbl_stats *stats);
+} rbl_matter_answers;
+
+typedef struct rbl_kind_of_matter {
+    const rbl_matter_answers *answers;
+    void *self;
+} rbl_kind_of_matter;
+
+enum { RBL_KINDS_OF_MATTER = 3 };
+
+/// All the matter of a world. The kinds are asked in order, and of two that a ray meets at once the later
+/// wins.
+typedef struct {
+    rbl_kind_of_matter kinds[RBL_KINDS_OF_MATTER];
+    rbl_physics *physics; ///< That the bodies of convex pieces are in.
+} rbl_matter;
+
+/// Runs the statement that follows for each kind that has an answer to a question.
+#define rbl_each_kind(matter, kind, question)                                                              \
+    for (const rbl_kind_of_matter *kind = (matter)->kinds; (kind) < (matter)->kinds + RBL_KINDS_OF_MATTER; \
+         (kind)++)                                                                                         \
+        if ((kind)->answers->question)
+
+void rbl_matter_approach(const rbl_matter *matter, rbl_box_query box);
+void rbl_matter_overlap(const rbl_matter *matter, rbl_box_query box, rbl_item_visitor *visit, void *visitor);
+
+/// Replaces `found` with the keys that RBL_FOR_MATTER sees in a box, in order.
+void rbl_matter_near(const rbl_matter *matter, rbl_bounds bounds, rbl_heap *heap, rbl_indices *found);
+
+/// The kind that has the convex piece with this key.
+const rbl_kind_of_matter *rbl_matter_owner(const rbl_matter *matter, uint32_t key);
+
+rbl_convex rbl_matter_convex(const rbl_matter *matter, rbl_viewer viewer, uint32_t key);
+const rbl_polytope *rbl_matter_shape(const rbl_matter *matter, rbl_viewer viewer, uint32_t key);
+rbl_vec3 rbl_matter_nearest(const rbl_matter *matter, uint32_t key, rbl_vec3 point);
+
+/// How a piece moves at a point in world space.
+rbl_motion rbl_convex_motion(const rbl_matter *matter, const rbl_convex *piece, rbl_vec3 point);
+
+/// Its centre of mass in world space.
+static inline rbl_vec3 rbl_convex_position(const rbl_convex *piece) {
+    return rbl_pose_apply(piece->pose, piece->center);
+}
+
+/// The first thing that a ray meets within `reach`. The ground is not matter.
+rbl_matter_hit rbl_matter_cast(const rbl_matter *matter, rbl_matter_ray ray, float reach);
+
+void rbl_matter_take_strike(const rbl_kind_of_matter *kind, rbl_matter_strike strike);
+void rbl_matter_blast(const rbl_matter *matter, struct rbl_shield *shield);
+void rbl_matter_carve(const rbl_matter *matter, const rbl_carve_def *carve);
+void rbl_matter_add_stats(const rbl_matter *matter, rbl_stats *stats);
+
+static inline rbl_contact_material rbl_contact_material_of(const rbl_material *material) {
+    return (rbl_contact_material){material->friction, material->restitution};
+}

@@ -1,0 +1,123 @@
+#include "core/matter/parts/answers.h"
+
+#include "core/matter/parts/parts.h"
+
+/// Metres.
+static const float SHORTEST_CHORD = 2e-5f;
+
+typedef struct {
+    const rbl_structure *structure;
+    rbl_viewer viewer;
+    rbl_item_visitor *visit;
+    void *visitor;
+} box_search;
+
+/// The chunks of a breach start with its bars running through them, and would hang there.
+static void visit_if_seen(void *context, uint32_t index) {
+    const box_search *search = context;
+    const rbl_part *part = rbl_part_at(search->structure, index);
+    if (search->viewer == RBL_FOR_BODIES ? part->state == RBL_PART_ATTACHED : !part->traits.is_bar)
+        search->visit(search->visitor, index);
+}
+
+void rbl_parts_overlap(const rbl_structure *structure, const rbl_box_query *box, rbl_item_visitor *visit,
+                       void *visitor) {
+    box_search search = {structure, box->viewer, visit, visitor};
+    if (box->viewer != RBL_FOR_MATTER) visit = visit_if_seen, visitor = &search;
+    rbl_tree_overlap(&structure->standing, box->bounds, visit, visitor);
+    if (box->viewer != RBL_FOR_BODIES)
+        rbl_physics_overlap(structure->physics, rbl_bounds_grow(box->bounds, box->lead), visit, visitor);
+}
+
+rbl_convex rbl_part_convex(const rbl_structure *structure, uint32_t index) {
+    const rbl_part *part = rbl_part_at(structure, index);
+    return (rbl_convex){.shape = part->shape,
+                        .pose = rbl_part_pose(structure, part),
+                        .material = part->traits.material,
+                        .body = rbl_part_body(structure, part),
+                        .object = part->traits.object,
+                        .center = part->center,
+                        .mass = rbl_part_mass(part),
+                        .health = part->traits.unbreakable ? INFINITY : part->traits.health};
+}
+
+/// Narrows the chord of a sprite's hull to that from its first prism to its last.
+static bool narrow_to_prisms(const rbl_sprite *sprite, rbl_vec3 from, rbl_vec3 way, rbl_chord *chord) {
+    float beyond = chord->leave + sprite->texel, back;
+    if (!rbl_sprite_raycast(sprite, from, way, &chord->enter, &chord->enter_normal) ||
+        !rbl_sprite_raycast(sprite, rbl_add_scaled(from, way, beyond), rbl_negate(way), &back,
+                            &chord->leave_normal))
+        return false;
+    chord->leave = beyond - back;
+    return true;
+}
+
+bool rbl_part_chord(const rbl_structure *structure, const rbl_part *part, rbl_vec3 from, rbl_vec3 direction,
+                    rbl_chord *chord) {
+    rbl_pose pose = rbl_part_pose(structure, part);
+    rbl_vec3 own = rbl_pose_unapply(pose, from), way = rbl_unrotate(pose.rotation, direction);
+    if (!rbl_polytope_chord(part->shape, own, way, chord)) return false;
+    if (part->traits.sprite && !narrow_to_prisms(part->traits.sprite, own, way, chord)) return false;
+    chord->enter_normal = rbl_rotate(pose.rotation, chord->enter_normal);
+    chord->leave_normal = rbl_rotate(pose.rotation, chord->leave_normal);
+    return chord->leave - chord->enter >= SHORTEST_CHORD;
+}
+
+typedef struct {
+    const rbl_structure *structure;
+    const rbl_matter_ray *ray;
+    uint32_t part; ///< The nearest so far, or 0.
+    rbl_vec3 normal;
+} ray_search;
+
+/// Where a ray enters a part, if it is one that meets that part.
+static bool enters(const ray_search *search, const rbl_part *part, float *distance, rbl_vec3 *normal) {
+    const rbl_ray *line = &search->ray->line;
+    bool is_firm = search->ray->use == RBL_RAY_FIRM;
+    if (is_firm && part->state != RBL_PART_ATTACHED) return false;
+    for (uint32_t i = 0; i < line->hidden_count; i++)
+        if (rbl_part_has_tag(part, line->hidden[i])) return false;
+    if (search->ray->use == RBL_RAY_BULLET) {
+        rbl_chord chord;
+        if (!rbl_part_chord(search->structure, part, line->from, line->direction, &chord)) return false;
+        *distance = chord.enter, *normal = chord.enter_normal;
+        return true;
+    }
+
+    rbl_pose pose = rbl_part_pose(search->structure, part);
+    rbl_vec3 from = rbl_pose_unapply(pose, line->from), way = rbl_unrotate(pose.rotation, line->direction);
+    const rbl_sprite *sprite = is_firm ? NULL : part->traits.sprite;
+    bool is_met = sprite ? rbl_sprite_raycast(sprite, from, way, distance, normal)
+                         : rbl_polytope_raycast(part->shape, from, way, distance, normal);
+    if (is_met) *normal = rbl_rotate(pose.rotation, *normal);
+    return is_met;
+}
+
+/// Of two that are as near, a firm ray keeps the first that it finds, and any other the lower index.
+static float try_part(void *context, uint32_t index, float reach) {
+    ray_search *search = context;
+    float distance;
+    rbl_vec3 normal;
+    if (index == search->ray->ignored ||
+        !enters(search, rbl_part_at(search->structure, index), &distance, &normal) || distance > reach)
+        return reach;
+    if (distance == reach && (search->ray->use == RBL_RAY_FIRM || (search->part && search->part < index)))
+        return reach;
+    search->part = index;
+    search->normal = normal;
+    return distance;
+}
+
+bool rbl_parts_cast(const rbl_structure *structure, const rbl_matter_ray *ray, rbl_matter_hit *hit) {
+    ray_search search = {structure, .ray = ray};
+    rbl_vec3 from = ray->line.from, direction = ray->line.direction;
+    float reach = rbl_tree_cast(&structure->standing, from, direction, hit->at.distance, try_part, &search);
+    if (ray->use != RBL_RAY_FIRM)
+        reach = rbl_physics_cast(structure->physics, from, direction, reach, try_part, &search);
+    if (!search.part) return false;
+    *hit = (rbl_matter_hit){
+        .at = {{search.part}, rbl_add_scaled(from, direction, reach), search.normal, .distance = reach},
+        .key = search.part,
+        .material = rbl_part_at(structure, search.part)->traits.material};
+    return true;
+}
