@@ -50,8 +50,9 @@ test:
 
 # Such a build checks the core's assertions, and validates the world after every step.
 VALIDATING = CPPFLAGS="$(CPPFLAGS) -DRBL_VALIDATE"
+# At -Og, gcc cannot inline what xxHash tells it to.
 SANITIZED = BUILD=$(BUILD)/sanitize $(VALIDATING) \
-    CFLAGS="-Og -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+    CFLAGS="-Og -g1 -DXXH_NO_INLINE_HINTS=1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
 # Up to gcc 13, ASan guesses the bounds of a loaded library's thread-local block, and now and then crashes on them.
 SANITIZER_OPTIONS = ASAN_OPTIONS=intercept_tls_get_addr=0 \
     LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0
