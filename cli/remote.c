@@ -169,10 +169,14 @@ exit_status remote_command(const invocation *call, remote_def def) {
     def.on_output = print_output;
     def.context = &self;
 
-    int status;
+    remote_result result = {0};
     rbl_error error;
-    bool ok = remote_run(call->memory, &progress_observer, &def, &status, &error);
+    bool ok = remote_run(call->memory, &progress_observer, &def, &result, &error);
     print_text(&self, stdout, self.waiting[0]);
     print_text(&self, stderr, self.waiting[1]);
-    return ok ? (exit_status)status : command_fail(&error);
+    if (result.trend) {
+        terminal_print(stdout, STYLE_PLAIN, "\nBeside the history at %s\n", result.page);
+        terminal_print(stdout, result.is_regression ? STYLE_BAD : STYLE_PLAIN, "%s\n", result.trend);
+    }
+    return ok ? (exit_status)result.exit_status : command_fail(&error);
 }

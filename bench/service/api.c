@@ -22,8 +22,15 @@ static void give_page(const api_call *call) {
 }
 
 static void give_health(const api_call *call) {
-    static const json_field fields[] = {{"status", 0, &json_text, false}, {0}};
-    http_reply_json(call->request, HTTP_OK, &(json_format){"rubble.health", fields}, &(const char *){"ok"});
+    typedef struct {
+        const char *status, *message;
+    } reply;
+    static const json_field fields[] = {
+        JSON_FIELD(reply, status, &json_text), JSON_OPTIONAL(reply, message, &json_text), {0}};
+    rbl_error error;
+    bool ok = data_folder_check(call->service->data, call->memory, &error);
+    http_reply_json(call->request, ok ? HTTP_OK : HTTP_BUSY, &(json_format){"rubble.health", fields},
+                    &(reply){ok ? "ok" : "failing", ok ? NULL : error.message});
 }
 
 static void give_description(const api_call *call) {

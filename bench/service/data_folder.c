@@ -4,12 +4,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bench/clock.h"
 #include "bench/service/job_folder.h"
 #include "bench/service/schema.h"
 #include "reports/files.h"
@@ -18,6 +20,12 @@
 
 /// A server that was killed a moment ago may not be quite gone.
 enum { LOCK_TRIES = 25, LOCK_PAUSE_US = 20000 };
+
+/// A disk without this much room counts as full: it is about what a small job needs.
+enum { PROBE_BYTES = 1 << 20 };
+
+/// Anyone may ask for a check, and a commit waits for the disk, so one that succeeded stands for this long.
+static const double COMMIT_STANDS_S = 1;
 
 static bool lock_folder(pool *memory, const char *path, data_folder *self, rbl_error *error) {
     bool is_new = !path_is_folder(path);
@@ -97,4 +105,35 @@ bool data_folder_open(pool *memory, const char *path, const service_limits *limi
 void data_folder_close(data_folder *self) {
     database_close(self->records);
     if (self->lock >= 0) close(self->lock);
+}
+
+/// Gives 0 or an errno.
+static int try_to_write_in(pool *memory, const char *folder) {
+    char *path = pool_format(memory, "%s/.probe-XXXXXX", folder);
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file < 0) return errno;
+    unlink(path);
+    int cause = posix_fallocate(file, 0, PROBE_BYTES);
+    close(file);
+    return cause;
+}
+
+static bool try_to_commit(const data_folder *self, pool *memory, rbl_error *error) {
+    static _Atomic double stands_until_s;
+    if (clock_seconds() < stands_until_s) return true;
+    if (!database_check(self->records, memory, error)) return false;
+    stands_until_s = clock_seconds() + COMMIT_STANDS_S;
+    return true;
+}
+
+bool data_folder_check(const data_folder *self, pool *memory, rbl_error *error) {
+    const char *jobs = path_join(memory, self->path, JOBS_FOLDER),
+               *file = path_join(memory, self->path, DATABASE_FILE);
+    int cause = try_to_write_in(memory, access(jobs, F_OK) == 0 ? jobs : self->path);
+    if (cause) return rbl_fail(error, RBL_FAULT, "cannot write in the data folder: %s", strerror(cause));
+    // SQLite would go on writing to a file that has been removed, and all of that would be lost.
+    if (access(file, W_OK) != 0)
+        return rbl_fail(error, RBL_FAULT, "cannot write to the database: %s", strerror(errno));
+    return try_to_commit(self, memory, error) ||
+           rbl_fail(error, RBL_FAULT, "cannot write to the database%s", error->message + strlen(file));
 }

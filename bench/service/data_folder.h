@@ -17,3 +17,7 @@ void data_folder_close(data_folder *self);
 /// Commits a change that ended a job, and drops the oldest results to make room for this one's.
 bool data_folder_commit_end(const data_folder *self, transaction *change, const service_limits *limits,
                             uint64_t id, rbl_error *error);
+
+/// Whether a job could be taken now, found by writing to the folder and the database. The error names no
+/// path.
+bool data_folder_check(const data_folder *self, pool *memory, rbl_error *error);

@@ -215,6 +215,12 @@ database *database_open(const char *path, const char *const *migrations, rbl_err
     return NULL;
 }
 
+bool database_check(database *self, pool *memory, rbl_error *error) {
+    transaction change = transaction_begin(self, memory, TO_WRITE);
+    run_script(&change, pool_format(memory, "PRAGMA application_id = %d", APPLICATION_ID));
+    return transaction_end(&change, error);
+}
+
 void database_close(database *self) {
     if (!self) return;
     while (self->idle_count) disconnect(self->idle[--self->idle_count]);

@@ -16,6 +16,9 @@ typedef struct database database;
 database *database_open(const char *path, const char *const *migrations, rbl_error *error);
 void database_close(database *self);
 
+/// Commits a write that changes nothing. The error is the file's path, a colon and the cause.
+bool database_check(database *self, pool *memory, rbl_error *error);
+
 typedef enum { TO_READ, TO_WRITE } transaction_kind;
 
 typedef struct {

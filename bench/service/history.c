@@ -1,83 +1,184 @@
+/// Adding to the history.
+///
+/// A result is judged beside two earlier ones. The last finds a step. The anchor, which stays where it is
+/// until a verdict moves it, finds a creep of steps that are each too small.
 #include "bench/service/history.h"
 
 #include <math.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "reports/bench_differences.h"
 #include "rubble/settings.h"
 
-enum { MOST_SERIES = 10000, MOST_POINTS_READ = 50000 };
+enum { MOST_SERIES = 10000 };
+
+/// An earlier result of a series. All zeros is none.
+typedef struct {
+    uint64_t job;
+    const char *commit;
+    bench_record alone;
+} landmark;
+
+/// What the comparison with a landmark shows.
+typedef struct {
+    landmark beside;
+    verdict_entry whole; ///< The entry of the whole scene.
+    trend_verdict trend; ///< Of the entry that decides, which may be a span's.
+    const char *remark;  ///< Of that entry.
+    bool is_outdated;    ///< Some span has changed, come or gone, so the landmark no longer stands for the
+                         ///< result.
+} comparison;
 
 /// A result on its way into its series.
 typedef struct {
     uint64_t series;
-    bench_record alone;    ///< The job's record with this result only.
-    text_list differences; ///< From the series' reference.
+    bench_record alone; ///< The job's record with this result only.
+    const char *text;   ///< That record as JSON, or NULL if it has no runs to judge others by.
+    landmark last;
 } arrival;
+typedef LIST(arrival) arrival_list;
 
 static const char *or_empty(const char *text) { return text ? text : ""; }
 
-/// Finds or starts the series. Adds its reference, if it has one, to `earlier`.
+/// A record that cannot be read is none, so the series starts anew.
+static landmark read_landmark(sql_rows rows) {
+    landmark found = {0};
+    while (sql_next(&rows)) {
+        found = (landmark){sql_whole_at(&rows, "job"), .commit = sql_text_at(&rows, "revision")};
+        if (!json_read_line(rows.within->memory, sql_text_at(&rows, "record"), bench_format.fields,
+                            &found.alone, &(rbl_error){0}))
+            found = (landmark){0};
+    }
+    return found;
+}
+
+/// Finds or starts the series, and makes the result its last if it has runs.
 static arrival join_series(transaction *change, const job_record *job, const bench_record *record,
-                           bench_result *result, bench_record *earlier) {
+                           bench_result *result) {
     pool *memory = change->memory;
     arrival self = {.alone = {.setting = record->setting, .results = {result, 1, 1}}};
-    sql_rows rows = sql_query(
+    self.series = sql_run(
         change,
-        "INSERT INTO series (project, branch, scene, preset, variant, options, last_job) VALUES (?, ?, ?, ?, "
-        "?, ?, ?)"
-        "ON CONFLICT DO UPDATE SET last_job = excluded.last_job RETURNING id, reference",
+        "INSERT INTO series (project, branch, scene, preset, variant, options, last_job)"
+        "  VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET last_job = excluded.last_job RETURNING id",
         SQL_VALUES(sql_text(job->request.project), sql_text(job->request.branch), sql_text(result->scene),
                    sql_text(result->preset), sql_text(or_empty(result->variant)),
                    sql_text(bench_word_options(memory, &record->setting)), sql_whole(job->id)));
-    while (sql_next(&rows)) {
-        self.series = sql_whole_at(&rows, "id");
-        bench_record reference = {0};
-        rbl_error has_none;
-        if (!json_read_line(memory, sql_text_at(&rows, "reference"), bench_format.fields, &reference,
-                            &has_none))
-            continue;
-        self.differences = bench_differences(memory, &reference, &self.alone);
-        list_each (old, &reference.results) list_add(memory, &earlier->results, *old);
-    }
-    if (result->whole.runs.count)
-        sql_run(change, "UPDATE series SET reference = ? WHERE id = ?",
-                SQL_VALUES(sql_text(json_as_line(memory, bench_format.fields, &self.alone)),
-                           sql_whole(self.series)));
+    self.last = read_landmark(sql_query(change,
+                                        "SELECT reference_job AS job, reference_revision AS revision, "
+                                        "reference AS record FROM series WHERE id = ?",
+                                        SQL_VALUES(sql_whole(self.series))));
+    if (!result->whole.runs.count) return self;
+    self.text = json_as_line(memory, bench_format.fields, &self.alone);
+    sql_run(change, "UPDATE series SET reference = ?, reference_job = ?, reference_revision = ? WHERE id = ?",
+            SQL_VALUES(sql_text(self.text), sql_whole(job->id), sql_text(job->request.commit),
+                       sql_whole(self.series)));
     return self;
 }
 
-/// `entry` is that of the whole scene, and those of its spans lie between it and `end`.
-static const char *word_remark(pool *memory, const arrival *self, const verdict_entry *entry,
-                               const verdict_entry *end) {
-    text_list remarks = {0};
-    if (*entry->remark) list_add(memory, &remarks, entry->remark);
-    for (const verdict_entry *span = entry + 1; span < end; span++)
-        if (span->verdict == VERDICT_SLOWER)
-            list_add(memory, &remarks, pool_format(memory, "slower in the span '%s'", span->span));
-    list_each (difference, &self->differences) list_add(memory, &remarks, *difference);
+static void weigh_entry(comparison *self, const verdict_entry *entry, verdict_metric metric) {
+    trend_verdict trend = {
+        entry->verdict,     metric,           entry->scene,
+        entry->span,        entry->old_value, entry->new_value,
+        entry->ratio.value, self->beside.job, .since_commit = or_empty(self->beside.commit)};
+    self->is_outdated |= entry->verdict != VERDICT_UNCHANGED && entry->verdict != VERDICT_INCONCLUSIVE;
+    if (!*entry->span)
+        self->whole = *entry;
+    else if (!trend_outranks(&trend, &self->trend))
+        return;
+    self->trend = trend;
+    self->remark = entry->verdict == VERDICT_GONE ? "the span is no longer timed" : entry->remark;
+}
+
+/// Completes a comparison for each result. They are judged together, as `rubble compare` does it, so that
+/// many scenes raise no more false alarms than one.
+static void compare_all(pool *memory, const bench_record *record, verdict_metric metric, comparison *all) {
+    bench_record earlier = {0};
+    for (size_t i = 0; i < record->results.count; i++)
+        list_each (old, &all[i].beside.alone.results) list_add(memory, &earlier.results, *old);
+    verdict_rules rules = {.metric = metric, .threshold_percent = DEFAULT_THRESHOLD_PERCENT};
+    verdict_record verdicts = verdicts_between(memory, &earlier, record, &rules, false);
+    size_t begun = 0; // The entry of a whole scene comes first, and those of its spans follow it.
+    list_each (entry, &verdicts.entries) {
+        begun += !*entry->span;
+        if (begun <= record->results.count) weigh_entry(&all[begun - 1], entry, metric);
+    }
+}
+
+static const char *word_remark(pool *memory, const arrival *self, const comparison *found) {
+    text_list remarks = {0}, differences = {0};
+    if (*found->remark) list_add(memory, &remarks, found->remark);
+    if (found->beside.job) differences = bench_differences(memory, &found->beside.alone, &self->alone);
+    list_each (difference, &differences) list_add(memory, &remarks, *difference);
     return text_join(memory, &remarks, "; ");
 }
 
-static void add_point(transaction *change, const job_record *job, const arrival *self, verdict_metric metric,
-                      const verdict_entry *entry, const char *remark) {
+static void add_point(transaction *change, const job_record *job, const arrival *self,
+                      const comparison *found) {
     const bench_result *result = self->alone.results.items;
-    sample runs = verdict_sample(change->memory, &result->whole, metric);
-    double low = entry->new_value, high = entry->new_value;
+    const trend_verdict *trend = &found->trend;
+    sample runs = verdict_sample(change->memory, &result->whole, trend->metric);
+    double value = found->whole.new_value, low = value, high = value;
     for (size_t i = 0; i < runs.count; i++)
         low = fmin(low, runs.values[i]), high = fmax(high, runs.values[i]);
-    sql_value series = sql_whole(self->series), name = sql_text(verdict_metric_names[metric]);
-    sql_run(change, "INSERT OR REPLACE INTO points VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            SQL_VALUES(series, name, sql_whole(job->id), sql_text(job->request.commit),
-                       sql_text(job->request.label), sql_text(job->started), sql_whole(entry->new_runs),
-                       sql_real(entry->new_value), sql_real(low), sql_real(high),
-                       sql_text(verdict_names[entry->verdict]), sql_real(entry->ratio.value),
-                       sql_text(remark), sql_whole(result->hash.outcome)));
+    sql_value series = sql_whole(self->series), metric = sql_text(verdict_metric_names[trend->metric]);
+    sql_run(
+        change,
+        "INSERT OR REPLACE INTO points (series, metric, job, revision, label, time, runs, value, low, high,"
+        "  verdict, ratio, remark, outcome, span, old_value, new_value, since_job, since_revision, creep)"
+        "  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        SQL_VALUES(series, metric, sql_whole(job->id), sql_text(job->request.commit),
+                   sql_text(job->request.label), sql_text(job->started), sql_whole(found->whole.new_runs),
+                   sql_real(value), sql_real(low), sql_real(high), sql_text(verdict_names[trend->verdict]),
+                   sql_real(trend->ratio), sql_text(word_remark(change->memory, self, found)),
+                   sql_whole(result->hash.outcome), sql_text(trend->span), sql_real(trend->old_value),
+                   sql_real(trend->new_value), sql_whole(trend->since_job), sql_text(trend->since_commit),
+                   sql_whole(trend->creep)));
     sql_run(change,
             "DELETE FROM points WHERE series = ?1 AND metric = ?2 AND job <= ("
             "  SELECT job FROM points WHERE series = ?1 AND metric = ?2 ORDER BY job DESC LIMIT 1 OFFSET ?3)",
-            SQL_VALUES(series, name, sql_whole(HISTORY_MOST_POINTS)));
+            SQL_VALUES(series, metric, sql_whole(HISTORY_MOST_POINTS)));
+}
+
+/// The point whose verdict stands for a whole job. All zeros is none.
+typedef struct {
+    uint64_t series;
+    trend_verdict trend;
+} decider;
+
+/// Adds each result's point for one metric.
+static decider add_points(transaction *change, const job_record *job, const bench_record *record,
+                          const arrival_list *arrivals, verdict_metric metric) {
+    pool *memory = change->memory;
+    sql_value name = sql_text(verdict_metric_names[metric]);
+    comparison *steps = pool_take(memory, arrivals->count * sizeof *steps),
+               *creeps = pool_take(memory, arrivals->count * sizeof *creeps);
+    for (size_t i = 0; i < arrivals->count; i++) {
+        steps[i].beside = arrivals->items[i].last;
+        creeps[i].beside =
+            read_landmark(sql_query(change, "SELECT * FROM anchors WHERE series = ? AND metric = ?",
+                                    SQL_VALUES(sql_whole(arrivals->items[i].series), name)));
+    }
+    compare_all(memory, record, metric, steps);
+    compare_all(memory, record, metric, creeps);
+
+    decider gravest = {0};
+    for (size_t i = 0; i < arrivals->count; i++) {
+        const arrival *each = &arrivals->items[i];
+        bool has_crept =
+            creeps[i].trend.verdict == VERDICT_SLOWER && steps[i].trend.verdict != VERDICT_SLOWER;
+        comparison *found = has_crept ? &creeps[i] : &steps[i];
+        found->trend.creep = has_crept;
+        trend_complete(memory, found->whole.name, &found->trend);
+        add_point(change, job, each, found);
+        if (each->text && (found->trend.regression || creeps[i].is_outdated))
+            sql_run(change, "INSERT OR REPLACE INTO anchors VALUES (?, ?, ?, ?, ?)",
+                    SQL_VALUES(sql_whole(each->series), name, sql_whole(job->id),
+                               sql_text(job->request.commit), sql_text(each->text)));
+        if (!gravest.series || trend_outranks(&found->trend, &gravest.trend))
+            gravest = (decider){each->series, found->trend};
+    }
+    return gravest;
 }
 
 static bool names_presets(const job_request *request) {
@@ -132,119 +233,23 @@ static bench_record spread_failures(transaction *change, const job_record *job, 
 void history_add(transaction *change, const job_record *job, const bench_record *record) {
     pool *memory = change->memory;
     const bench_record spread = spread_failures(change, job, record);
-    LIST(arrival) arrivals = {0};
-    bench_record earlier = {0};
+    arrival_list arrivals = {0};
     list_each (result, &spread.results)
-        list_add(memory, &arrivals, join_series(change, job, &spread, result, &earlier));
+        list_add(memory, &arrivals, join_series(change, job, &spread, result));
 
-    // The results are judged together, as `rubble compare` does, so that many scenes raise no more false
-    // alarms.
+    // A job goes by the mean, as `rubble compare` does. Work has no noise, so it can add no false alarm to
+    // that.
+    decider chosen = {0};
     for (verdict_metric metric = 0; verdict_metric_names[metric]; metric++) {
-        verdict_rules rules = {.metric = metric, .threshold_percent = DEFAULT_THRESHOLD_PERCENT};
-        verdict_record verdicts = verdicts_between(memory, &earlier, &spread, &rules, false);
-        const verdict_entry *next = verdicts.entries.items;
-        list_each (each, &arrivals) {
-            const verdict_entry *entry = next++;
-            while (next < verdicts.entries.items + verdicts.entries.count && *next->span) next++;
-            add_point(change, job, each, metric, entry, word_remark(memory, each, entry, next));
-        }
+        decider gravest = add_points(change, job, &spread, &arrivals, metric);
+        if (metric == METRIC_MEAN ||
+            (metric == METRIC_WORK && gravest.trend.regression && !chosen.trend.regression))
+            chosen = gravest;
     }
+    sql_run(change, "UPDATE points SET decides_job = 1 WHERE series = ? AND metric = ? AND job = ?",
+            SQL_VALUES(sql_whole(chosen.series), sql_text(verdict_metric_names[chosen.trend.metric]),
+                       sql_whole(job->id)));
     sql_run(change,
             "DELETE FROM series WHERE id IN (SELECT id FROM series ORDER BY last_job DESC LIMIT -1 OFFSET ?)",
             SQL_VALUES(sql_whole(MOST_SERIES)));
 }
-
-static history_point read_point(const sql_rows *row) {
-    pool *memory = row->within->memory;
-    history_point point = {
-        .job = sql_whole_at(row, "job"),
-        .commit = sql_text_at(row, "revision"),
-        .label = sql_text_at(row, "label"),
-        .time = sql_text_at(row, "time"),
-        .runs = (uint32_t)sql_whole_at(row, "runs"),
-        .value = sql_real_at(row, "value"),
-        .low = sql_real_at(row, "low"),
-        .high = sql_real_at(row, "high"),
-        .verdict = (verdict_kind)sql_choice_at(row, "verdict", verdict_names),
-        .ratio = sql_real_at(row, "ratio"),
-        .remark = sql_text_at(row, "remark"),
-        .outcome = sql_whole_at(row, "outcome"),
-    };
-    point.regression = verdict_fails(&(verdict_entry){.verdict = point.verdict}, &(verdict_rules){0});
-    const char *report = sql_text_at(row, "report");
-    if (*report)
-        point.report = pool_format(memory, JOB_VIEW_PREFIX "%s/%s", sql_text_at(row, "view_key"),
-                                   text_percent_escaped(memory, report, " ?#\\"));
-    return point;
-}
-
-static history_series read_series(const sql_rows *row, verdict_metric metric, uint64_t limit) {
-    history_series series = {sql_text_at(row, "project"), sql_text_at(row, "branch"),
-                             sql_text_at(row, "scene"),   sql_text_at(row, "preset"),
-                             sql_text_at(row, "variant"), .options = sql_text_at(row, "options")};
-    sql_rows points =
-        sql_query(row->within,
-                  "SELECT newest.*, view_key, report FROM ("
-                  "  SELECT * FROM points WHERE series = ? AND metric = ? ORDER BY job DESC LIMIT ?"
-                  ") AS newest LEFT JOIN jobs ON jobs.id = job ORDER BY job",
-                  SQL_VALUES(sql_whole(sql_whole_at(row, "id")), sql_text(verdict_metric_names[metric]),
-                             sql_whole(limit)));
-    while (sql_next(&points)) list_add(row->within->memory, &series.points, read_point(&points));
-    return series;
-}
-
-history_trends history_read(transaction *within, const history_filter *filter) {
-    sql_rows rows = sql_query(
-        within,
-        "SELECT id, project, branch, scene, preset, variant, options, count(*) OVER () AS found FROM series"
-        "  WHERE project = coalesce(?, project) AND branch = coalesce(?, branch)"
-        "  AND scene = coalesce(?, scene) AND preset = coalesce(?, preset)"
-        "  ORDER BY project, branch, scene, preset, variant, options",
-        SQL_VALUES(sql_text(filter->project), sql_text(filter->branch), sql_text(filter->scene),
-                   sql_text(filter->preset)));
-    history_trends trends = {.metric = filter->metric};
-    while (sql_next(&rows)) {
-        uint64_t share = MOST_POINTS_READ / sql_whole_at(&rows, "found");
-        list_add(within->memory, &trends.series,
-                 read_series(&rows, filter->metric, MIN(filter->limit, share)));
-    }
-    return trends;
-}
-
-static const json_field point_fields[] = {
-    JSON_FIELD(history_point, job, &json_large_count),
-    JSON_FIELD(history_point, commit, &json_text),
-    JSON_FIELD(history_point, label, &json_text),
-    JSON_FIELD(history_point, time, &json_text),
-    JSON_FIELD(history_point, runs, &json_count),
-    JSON_FIELD(history_point, value, &json_mean),
-    JSON_FIELD(history_point, low, &json_mean),
-    JSON_FIELD(history_point, high, &json_mean),
-    JSON_FIELD(history_point, verdict, JSON_CHOICE_OF(verdict_names)),
-    JSON_FIELD(history_point, regression, &json_bool),
-    JSON_FIELD(history_point, ratio, &json_mean),
-    JSON_FIELD(history_point, remark, &json_text),
-    JSON_FIELD(history_point, outcome, &json_hash),
-    JSON_OPTIONAL(history_point, report, &json_text),
-    {0},
-};
-static const json_type point_json = JSON_RECORD_OF(history_point, point_fields);
-
-static const json_field series_fields[] = {
-    JSON_FIELD(history_series, project, &json_text),
-    JSON_FIELD(history_series, branch, &json_text),
-    JSON_FIELD(history_series, scene, &json_text),
-    JSON_FIELD(history_series, preset, &json_text),
-    JSON_FIELD(history_series, variant, &json_text),
-    JSON_FIELD(history_series, options, &json_text),
-    JSON_FIELD(history_series, points, JSON_LIST_OF(&point_json)),
-    {0},
-};
-static const json_type series_json = JSON_RECORD_OF(history_series, series_fields);
-
-static const json_field trends_fields[] = {
-    JSON_FIELD(history_trends, metric, JSON_CHOICE_OF(verdict_metric_names)),
-    JSON_FIELD(history_trends, series, JSON_LIST_OF(&series_json)),
-    {0},
-};
-const json_format history_trends_format = {"rubble.trends", trends_fields};

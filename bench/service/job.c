@@ -42,6 +42,7 @@ static const json_field job_fields[] = {
     JSON_OPTIONAL(job_record, exit_status, &known_count_json),
     JSON_OPTIONAL(job_record, message, &json_text),
     JSON_OPTIONAL(job_record, summary, &json_text),
+    JSON_OPTIONAL(job_record, trend, &trend_verdict_json),
     JSON_FIELD(job_record, attempt, &json_count),
     JSON_OPTIONAL(job_record, ahead, &known_count_json),
     JSON_OPTIONAL(job_record, progress, &progress_json),

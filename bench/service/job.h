@@ -1,7 +1,7 @@
 /// A job and the service's limits, as the API and the database give them.
 #pragma once
 
-#include "reports/json.h"
+#include "bench/service/trend.h"
 
 typedef struct {
     uint32_t request_mb; ///< Of a submission's body.
@@ -67,6 +67,7 @@ typedef struct {
     job_state state;
     known_count exit_status, ahead;
     const char *message, *summary;
+    trend_verdict trend; ///< Of a bench job that added to the history.
     uint32_t attempt;
     job_progress progress;
     const char *submitted, *started, *ended;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/clock.h"
+#include "bench/service/history.h"
 
 enum { MOST_CRASHES = 5 };
 
@@ -57,6 +58,7 @@ static job_record read_job(const sql_rows *row) {
     if (!json_read_line(memory, sql_text_at(row, "request"), job_request_json.fields, &job.request, &error))
         rbl_fail(&row->within->error, RBL_FAULT, "the record of job %ju: %s", (uintmax_t)job.id,
                  error.message);
+    if (job.state == JOB_FINISHED && job.request.command == JOB_BENCH) history_read_job(row->within, &job);
     return job;
 }
 

@@ -82,18 +82,21 @@ static void show_news(client *self, const output_reply *news) {
     self->from = news->page.next;
 }
 
-static bool end_job(client *self, const job_record *job, int *exit_status, rbl_error *error) {
+static bool end_job(client *self, const job_record *job, remote_result *result, rbl_error *error) {
     self->is_open = false;
-    *exit_status = job->exit_status.value < STATUS_FAULT ? (int)job->exit_status.value : STATUS_FAULT;
+    result->exit_status = job->exit_status.value < STATUS_FAULT ? (int)job->exit_status.value : STATUS_FAULT;
+    result->page = pool_format(self->memory, "%s/#job=%" PRIu64, url_of(self), job->id);
+    result->trend = job->trend.summary ? pool_copy(self->memory, job->trend.summary) : NULL;
+    result->is_regression = job->trend.regression;
     if (job->state == JOB_FINISHED) return true;
     if (job->state == JOB_CANCELLED)
         return rbl_fail(error, RBL_FAULT, "job %" PRIu64 " was cancelled on %s", job->id, url_of(self));
-    return rbl_fail(error, *exit_status == STATUS_BAD_INPUT ? RBL_OVER_LIMIT : RBL_FAULT,
+    return rbl_fail(error, result->exit_status == STATUS_BAD_INPUT ? RBL_OVER_LIMIT : RBL_FAULT,
                     "job %" PRIu64 " was stopped: %s", job->id,
                     text_is_set(job->message) ? job->message : "no reason was given");
 }
 
-static bool follow_once(client *self, pool *scratch, int *exit_status, rbl_error *error) {
+static bool follow_once(client *self, pool *scratch, remote_result *result, rbl_error *error) {
     const char *path = pool_format(scratch, "/v1/jobs/%" PRIu64 "/output?from=%" PRIu64 "&attempt=%u&wait=%d",
                                    self->job.id, self->from, self->job.attempt, WAIT_S);
     output_reply news = {0};
@@ -105,14 +108,14 @@ static bool follow_once(client *self, pool *scratch, int *exit_status, rbl_error
                         url_of(self), self->job.id);
     }
     show_news(self, &news);
-    return !news.done || end_job(self, &news.job, exit_status, error);
+    return !news.done || end_job(self, &news.job, result, error);
 }
 
-static bool follow(client *self, int *exit_status, rbl_error *error) {
+static bool follow(client *self, remote_result *result, rbl_error *error) {
     bool ok = true;
     while (ok && self->is_open) {
         pool scratch = {0};
-        ok = follow_once(self, &scratch, exit_status, error);
+        ok = follow_once(self, &scratch, result, error);
         pool_free(&scratch);
     }
     show_stage(self, (job_progress){0});
@@ -132,16 +135,16 @@ static void cancel(client *self) {
                self->job.id, url_of(self), self->job.id);
 }
 
-static bool run_job(client *self, int *exit_status, rbl_error *error) {
+static bool run_job(client *self, remote_result *result, rbl_error *error) {
     // As here, `run` and `bench` go on when the reader of their output has gone.
     if (!self->def->suite) sigdelset(&self->place.hold.held, SIGPIPE);
-    bool ok = submit(self, error) && follow(self, exit_status, error) &&
+    bool ok = submit(self, error) && follow(self, result, error) &&
               remote_fetch(&self->api, &self->place, self->def, &self->inputs, self->job.id, error);
     if (self->is_open) cancel(self);
     return ok;
 }
 
-bool remote_run(pool *memory, const observer *watcher, const remote_def *def, int *exit_status,
+bool remote_run(pool *memory, const observer *watcher, const remote_def *def, remote_result *result,
                 rbl_error *error) {
     client self = {.memory = memory, .def = def};
     const char *token = NULL;
@@ -152,7 +155,7 @@ bool remote_run(pool *memory, const observer *watcher, const remote_def *def, in
     bool ok =
         workspace_open(&self.place, memory, watcher, def->options->out, def->record_file, def->format, error);
     if (ok) {
-        ok = run_job(&self, exit_status, error);
+        ok = run_job(&self, result, error);
         workspace_close(&self.place);
     }
     remote_http_close(self.api.http);

@@ -32,8 +32,15 @@ typedef struct {
     void *context;
 } remote_def;
 
-/// Gives the command's own exit status. Fails if the job could not be run to its end, or its files fetched.
-bool remote_run(pool *memory, const observer *watcher, const remote_def *def, int *exit_status,
+typedef struct {
+    int exit_status;   ///< The command's own.
+    const char *trend; ///< A benchmark's verdict beside the server's history, or NULL.
+    bool is_regression;
+    const char *page; ///< The address of the job's page.
+} remote_result;
+
+/// Fails if the job could not be run to its end, or its files fetched.
+bool remote_run(pool *memory, const observer *watcher, const remote_def *def, remote_result *result,
                 rbl_error *error);
 
 /// An absolute path as one from the working folder. Any other is left as it is.

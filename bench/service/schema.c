@@ -41,5 +41,46 @@ const char *const schema_migrations[] = {
     "  value REAL, low REAL, high REAL, verdict TEXT NOT NULL, ratio REAL, remark TEXT, outcome INTEGER,"
     "  PRIMARY KEY (series, metric, job)) WITHOUT ROWID;",
 
+    // Version 2: a point says what decided its verdict, and a series has anchors.
+    "ALTER TABLE points ADD COLUMN span TEXT;"
+    "ALTER TABLE points ADD COLUMN old_value REAL;"
+    "ALTER TABLE points ADD COLUMN new_value REAL;"
+    "ALTER TABLE points ADD COLUMN since_job INTEGER;"
+    "ALTER TABLE points ADD COLUMN since_revision TEXT;"
+    "ALTER TABLE points ADD COLUMN creep INTEGER;"
+    "ALTER TABLE points ADD COLUMN decides_job INTEGER;" // Set for one point of each job.
+    "CREATE INDEX deciding_points ON points (job) WHERE decides_job;"
+    "ALTER TABLE series ADD COLUMN reference_job INTEGER;"
+    "ALTER TABLE series ADD COLUMN reference_revision TEXT;"
+    "CREATE TABLE anchors ("
+    "  series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE, metric TEXT NOT NULL,"
+    "  job INTEGER NOT NULL, revision TEXT NOT NULL,"
+    "  record TEXT NOT NULL," // JSON: a bench_record, to find a creep by.
+    "  PRIMARY KEY (series, metric));"
+
+    "UPDATE series SET (reference_job, reference_revision) = (SELECT job, revision FROM points"
+    "  WHERE points.series = series.id AND metric = 'mean' AND runs ORDER BY job DESC LIMIT 1);"
+    "INSERT INTO anchors SELECT id, metric, job, revision, reference"
+    "  FROM series JOIN points ON points.series = series.id AND job = reference_job;"
+    "UPDATE points SET new_value = value, (old_value, since_job, since_revision) = ("
+    "  SELECT value, job, revision FROM points AS last"
+    "  WHERE last.series = points.series AND last.metric = points.metric AND last.job < points.job"
+    "  AND last.runs ORDER BY last.job DESC LIMIT 1);"
+    // The point before the oldest may have been dropped.
+    "UPDATE points SET old_value = value / ratio WHERE old_value IS NULL AND ratio > 0;"
+
+    // Version 1 told of a slower span only in the remark, and kept no figure of it.
+    "UPDATE points SET verdict = 'slower', ratio = 0, old_value = 0, new_value = 0,"
+    "  span = substr(remark, instr(remark, 'slower in the span ''') + length('slower in the span '''))"
+    "  WHERE verdict NOT IN ('slower', 'broken') AND instr(remark, 'slower in the span ''');"
+    "UPDATE points SET span = substr(span, 1, instr(span || ';', ''';') - 1) WHERE span IS NOT NULL;"
+
+    "UPDATE points SET decides_job = 1 WHERE (series, metric, job) IN (SELECT series, metric, job FROM ("
+    "  SELECT series, metric, job, row_number() OVER (PARTITION BY job ORDER BY"
+    "    verdict IN ('slower', 'broken') DESC, metric = 'mean' DESC,"
+    "    instr('broken slower inconclusive faster unchanged new', verdict), max(ratio, 1 / ratio) DESC) AS "
+    "place"
+    "  FROM points WHERE metric IN ('mean', 'work')) WHERE place = 1);",
+
     NULL,
 };

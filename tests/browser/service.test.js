@@ -140,7 +140,15 @@ test("trends mark the commit that did more work, and the one that broke a scene"
   bench(2, "oops", "broke");
   bench(0, 4, "other", "--branch topic");
 
-  const page = await open(t, `${server.url}/#view=trends`);
+  const page = await open(t, `${server.url}/`);
+  // The verdicts on single timed runs are a matter of chance, so the page is told that they were inconclusive.
+  await page.route(/metric=mean/, async (route) => {
+    const json = await (await route.fetch()).json();
+    for (const point of json.series[0]?.points.slice(1, 3) ?? [])
+      Object.assign(point, { verdict: "inconclusive", regression: false });
+    await route.fulfill({ json });
+  });
+  await page.getByRole("link", { name: "Trends" }).click();
   await shown(page, "#doubts", "Inconclusive: 2 of 3 comparisons");
   assert.equal((await look(page.locator("#trend-0"))).find(BAD).count, 0);
   await page.getByRole("button", { name: "work" }).click();
@@ -163,9 +171,75 @@ test("trends mark the commit that did more work, and the one that broke a scene"
   await page.getByRole("link", { name: "Report of job 3" }).click();
   await shown(page, "#presets", "high");
 
+  await page.goto(`${server.url}/#command=bench`);
+  await shown(page, "#job-3 .state", "slower");
+  await page.goto(`${server.url}/#view=trends&project=p&branch=mian`);
+  await shown(page, "#empty", "No benchmarks of p · mian");
+  await page.goto(`${server.url}/#view=trends&project=p&branch=main&scene=other`);
+  await shown(page, "#empty", "No benchmarks of other");
+  await page.goto(`${server.url}/#view=trends&branch=topic`);
+  await shown(page, "#latest", "other");
+
   await page.goto(`${server.url}/#view=trends`);
+  await shown(page, "#latest strong", "broken: <b>/high since <i>more");
   await page.locator("#history").selectOption("p · topic");
   await page.locator("#regressions").waitFor({ state: "detached" });
   await page.locator("#trend-0").hover();
   assert.match(await page.locator("#tip").innerText(), /^other\n/);
+});
+
+/** The text of each visible element that has a digit and is cut by the screen's edge or by its own box. */
+const cutNumbers = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll("#top *, #main *")]
+      .filter((each) => each.checkVisibility() && /\d/.test(each.textContent) && each.tagName !== "OPTION")
+      .filter(
+        (each) =>
+          each.getBoundingClientRect().right > innerWidth ||
+          (each.clientWidth && each.scrollWidth > each.clientWidth),
+      )
+      .map((each) => each.textContent),
+  );
+
+test("a slower span leads every page, and no number is cut on a phone", async (t) => {
+  const server = await serve(t, "span");
+  for (const [commit, late] of [
+    ["c1", 2],
+    ["c2", 9],
+  ]) {
+    write(
+      "a_scene_with_a_long_name.lua",
+      `scene { duration = 3 } measure { name = 'late', from = 2.5, to = 3 }
+       local function row(count, z) for x = 1, count do box { size = {1, 1, 1}, position = {2 * x, 8, z} } end end
+       row(200, 0) at(2.5, function() row(${late}, 9) end)`,
+    );
+    shell(
+      0,
+      `rubble bench a_scene_with_a_long_name.lua --preset off --runs 1 --no-render --server ${server.url} --commit ${commit}`,
+    );
+  }
+  const page = await open(t, `${server.url}/#view=trends&metric=work`, {
+    viewport: { width: 390, height: 800 },
+  });
+  await shown(page, "#latest");
+  const [verdict] = await texts(page, "#latest strong");
+  const [, change] =
+    /^slower: a_scene_with_a_long_name\/off in late, work \d+ to \d+ \((.*)\) since c1$/.exec(verdict);
+  assert.deepEqual(await texts(page, '#regressions [data-column="change"]'), [`${change}in late`]);
+  assert.deepEqual(await cutNumbers(page), []);
+  await page.locator("#scenes .row").click();
+  await page.locator("summary").click();
+  assert.deepEqual(await cutNumbers(page), []);
+  await page.goto(`${server.url}/#`);
+  await shown(page, "#job-2 .state", "slower");
+  assert.deepEqual(await cutNumbers(page), []);
+  await page.locator("#open-2").click();
+  await shown(page, "#files");
+  await shown(page, "#scene-top .badge", "slower");
+  assert.deepEqual(await cutNumbers(page), []);
+
+  shell(0, "mv span/rubble.db .");
+  await page.reload();
+  await shown(page, "#problems", "cannot write to the database");
+  await shown(page, "#headline", "Failing");
 });

@@ -210,6 +210,24 @@ static void a_benchmark_brings_its_logs_and_is_filed_under_the_commit(void **sta
     assert_string_equal(json_text_at(series, "points.0.label"), "Mend the crane");
 }
 
+static void a_benchmark_that_regressed_says_so_here_and_in_its_job(void **state) {
+    (void)state;
+    start_server("");
+    const char *command = "echo 'scene { duration = 0.2 } for x = 1, %d do box { size = {1, 1, 1}, position "
+                          "= {2 * x, 5, 0} } end' >a.lua\n"
+                          "rubble bench a.lua --preset low --runs 1 --no-render --server $URL --commit %s";
+    assert_contains(shell_expect(0, command, 2, "before").out, "\nnew: a/low\n");
+    const char *said = shell_expect(0, command, 400, "after").out;
+    const cJSON *job = parse_json(
+        shell_expect(0, "curl -s --noproxy '*' -H 'Authorization: Bearer " TOKEN "' $URL/v1/jobs/2").out);
+    const char *verdict = json_text_at(job, "trend.summary");
+    assert_contains(verdict, "slower: a/low, ");
+    assert_contains(verdict, "%) since before");
+    assert_contains(json_text_at(job, "summary"), verdict);
+    assert_contains(
+        said, pool_format(&scratch_memory, "Beside the history at %s/#job=2\n%s\n", getenv("URL"), verdict));
+}
+
 #define START_CLIENT(options)                                                              \
     "env --default-signal rubble run spins.lua --no-render --out o --server $URL " options \
     " >printed & client=$!\n" WAIT_FOR("grep -qs spinning printed")
@@ -288,6 +306,7 @@ int main(void) {
         server_test(absolute_paths_work_on_the_command_line_but_not_in_a_scene),
         server_test(a_suite_checks_updates_and_prunes_the_baselines_here),
         server_test(a_benchmark_brings_its_logs_and_is_filed_under_the_commit),
+        server_test(a_benchmark_that_regressed_says_so_here_and_in_its_job),
         server_test(ctrl_c_cancels_the_job),
         server_test(a_full_disk_or_a_closed_pipe_here_is_as_without_a_server),
         server_test(a_job_outlasts_a_restart_of_the_server),

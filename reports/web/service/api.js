@@ -17,6 +17,7 @@
  * @property {number} [exit_status]
  * @property {string} [message]
  * @property {string} [summary]
+ * @property {Trend} [trend]
  * @property {number} [ahead]
  * @property {{label: string, fraction: number}} [progress]
  * @property {string} [view]
@@ -24,7 +25,23 @@
  */
 
 /**
- * @typedef {object} Point
+ * @typedef {object} Trend A verdict, and the figures that decided it.
+ * @property {keyof typeof verdictTones} verdict
+ * @property {boolean} regression
+ * @property {string} summary
+ * @property {string} scene
+ * @property {string} span Empty for the whole scene.
+ * @property {string} metric
+ * @property {number} old_value
+ * @property {number} new_value
+ * @property {number} ratio
+ * @property {boolean} creep
+ * @property {number} since_job
+ * @property {string} since_commit
+ */
+
+/**
+ * @typedef {object} Measurement Of the whole scene.
  * @property {number} job
  * @property {string} commit
  * @property {string} label
@@ -33,19 +50,19 @@
  * @property {number} value
  * @property {number} low
  * @property {number} high
- * @property {keyof typeof verdictTones} verdict
- * @property {boolean} regression
- * @property {number} ratio
  * @property {string} remark
  * @property {string} [report]
  */
 
+/** @typedef {Measurement & Trend} Point */
 /** @typedef {Record<"project" | "branch" | "scene" | "preset" | "variant" | "options", string> & {points: Point[]}} Series */
+/** @typedef {{series: Series[], latest?: Trend, latest_job?: number}} Trends */
 /** @typedef {{rubble: string, queued: number, running: number, workers: number}} Service */
 
 const TOKEN_KEY = "rubble-token";
 const UNAUTHORIZED = 401;
 const NOT_FOUND = 404;
+const UNAVAILABLE = 503;
 
 /** The server's refusal, or with a status of 0 its silence. */
 class Refusal extends Error {

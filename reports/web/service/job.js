@@ -37,10 +37,22 @@ function outputPanel(job, pieces) {
 }
 
 /** @param {Job} job */
+function trendLinkOf({ project, branch, trend }) {
+  if (!trend) return undefined;
+  const href = linkTo({ view: "trends", project, branch, scene: trend.scene, metric: trend.metric });
+  return make(
+    "a",
+    { id: "trend", href },
+    trend.regression ? `${trend.metric} of ${trend.scene}` : trend.summary,
+  );
+}
+
+/** @param {Job} job */
 function factsPanel(job) {
   const facts = {
     Command: make("code", {}, `rubble ${commandOf(job)}`),
     History: wordHistory(job),
+    Trend: trendLinkOf(job),
     Commit: job.commit && make("code", {}, job.commit),
     Label: job.label,
     Submitted: wordTime(job.submitted),

@@ -14,12 +14,18 @@ const stateLabels = {
 };
 const commandLabels = { "": "Any", run: "run", test: "test", bench: "bench" };
 
+/** @param {Trend} trend @returns {Tone} */
+const toneOf = ({ verdict }) => (verdict === "gone" ? "bad" : verdictTones[verdict]);
+
+/** @param {Trend} trend */
+const trendBadge = (trend) => badge(trend.verdict, toneOf(trend));
+
 /** @param {Job} job */
 function stateBadge(job) {
   if (job.state === "running") return make("span", { class: "badge running" }, "running");
   if (job.state === "failed") return badge("aborted", "broken");
   if (job.state !== "finished") return badge(job.state, "quiet");
-  if (!job.exit_status) return badge("passed", "good");
+  if (!job.exit_status) return job.trend?.regression ? trendBadge(job.trend) : badge("passed", "good");
   return job.exit_status === 1 ? badge("failed", "bad") : badge("error", "broken");
 }
 
@@ -104,7 +110,7 @@ function jobRow(job) {
       make("a", { id: `open-${job.id}`, href: linkTo({ job: job.id }) }, oneLine("code", commandOf(job))),
       oneLine("small", source),
     ),
-    cell("news", ...newsOf(job)),
+    cell("news", ...newsOf(job), aside(job.trend?.verdict === "inconclusive" && job.trend.summary)),
     cell("when", make("time", { datetime: job.submitted }, wordTime(job.submitted)), aside(durationOf(job))),
     cell("act", actionOf(job)),
   );

@@ -1,6 +1,8 @@
 // The frame of the service's page: its top, the token, and which view the address asks for.
 
 const LOAD_POLL_MS = 1500;
+/** The check writes to the server's disk, which a benchmark should seldom have to share. */
+const HEALTH_POLL_MS = 30000;
 
 /** These end the loops of the top, and of the view. */
 let [topEnd, viewEnd] = [new AbortController(), new AbortController()];
@@ -26,6 +28,19 @@ function showTop(headline, tone, about) {
   update(byId("about"), [about]);
 }
 
+let isFailing = false;
+
+/** @param {AbortSignal} signal */
+const followHealth = (signal) =>
+  keepUp(signal, async () => {
+    await ask("healthz", { signal }).catch((error) => {
+      isFailing = error.status === UNAVAILABLE;
+      if (isFailing) throw new Refusal(error.status, `The server can take no job: ${error.message}.`);
+    });
+    isFailing = false;
+    return HEALTH_POLL_MS;
+  });
+
 /** @param {AbortSignal} signal */
 const followLoad = (signal) =>
   keepUp(signal, async () => {
@@ -36,8 +51,8 @@ const followLoad = (signal) =>
     });
     const load = [running && `${running} running`, queued && `${queued} queued`].filter(Boolean).join(", ");
     showTop(
-      load || "Idle",
-      load ? "notice" : "good",
+      isFailing ? "Failing" : load || "Idle",
+      isFailing ? "bad" : load ? "notice" : "good",
       `rubble ${rubble} at ${location.host} · ${counted(workers, "job")} at a time`,
     );
     return LOAD_POLL_MS;
@@ -103,4 +118,5 @@ byId("forget").onclick = () => {
 };
 addEventListener("hashchange", showAddress);
 followTheme();
+followHealth(new AbortController().signal);
 start();

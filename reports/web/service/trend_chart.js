@@ -10,9 +10,15 @@ const wordValue = (metric, value) => (metric === "work" ? wordCount(value) : `${
 /** @param {Point} point */
 const nameOf = (point) => wordCommit(point.commit) || `job ${point.job}`;
 
+/** Where and since when the figure that decided a verdict was measured. @param {Trend} trend */
+const wordGrounds = ({ span, creep, since_commit, since_job }) =>
+  [span && `in ${span}`, creep && `creeping since ${wordCommit(since_commit) || `job ${since_job}`}`]
+    .filter(Boolean)
+    .join(", ");
+
 /** @param {Point} point */
 const wordVerdict = (point) =>
-  point.ratio > 0 ? `${point.verdict}, ${wordChange(point.ratio)}` : point.verdict;
+  `${point.verdict}${point.ratio > 0 ? `, ${wordChange(point.ratio)}` : ""} ${wordGrounds(point)}`.trim();
 
 /** Presets may be many times apart, and a change in the quickest must still show. @param {Plot} plot @param {Point[]} points */
 function fitValues(plot, points) {
@@ -42,7 +48,12 @@ function markRegression(plot, point, x, hasRoom) {
   plot.dots([[x, y]], "--bad", 7);
   plot.dots([[x, y]], "--panel", 5);
   plot.dots([[x, y]], "--bad", 3);
-  if (hasRoom && point.ratio > 0) plot.text(wordChange(point.ratio), x - 9, y - 10, "right", "--bad");
+  if (!hasRoom || !(point.ratio > 0)) return;
+  // The curve is the whole scene's, so the label must say when the change is another.
+  const change = wordChange(point.ratio);
+  const full = point.span ? `${change} in ${point.span}` : point.creep ? `${change} creep` : change;
+  const label = plot.pen.measureText(full).width < x - 9 ? full : change;
+  plot.text(label, x - 9, Math.max(y - 10, 8), "right", "--bad");
 }
 
 /** @param {Plot} plot @param {Series[]} lines @param {Point[]} places @param {string} metric */
@@ -74,7 +85,7 @@ function paintTrend(plot, lines, places, metric) {
   for (const point of lines.flatMap(({ points }) => points.filter(({ regression }) => regression))) {
     const [x, y] = [xOf(point), plot.y.pixel(point.value)];
     const hasRoom = labelled.every(
-      ([otherX, otherY]) => Math.abs(otherX - x) > 50 || Math.abs(otherY - y) > 13,
+      ([otherX, otherY]) => Math.abs(otherX - x) > 110 || Math.abs(otherY - y) > 13,
     );
     if (hasRoom) labelled.push([x, y]);
     markRegression(plot, point, x, hasRoom);
@@ -89,7 +100,7 @@ function describePlace(lines, place, metric) {
       .flatMap((point) => [
         tipRow(presetColor(preset), preset, point.runs ? wordValue(metric, point.value) : "erred"),
         point.verdict !== "new" &&
-          make("small", { class: "judged", "data-tone": verdictTones[point.verdict] }, wordVerdict(point)),
+          make("small", { class: "judged", "data-tone": toneOf(point) }, wordVerdict(point)),
       ]),
   );
   return [

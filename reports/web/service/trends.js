@@ -26,7 +26,7 @@ const readingsOf = (lines) =>
 /** The verdict of a regression in the newest point of any of them. @param {Series[]} lines */
 function latestTrouble(lines) {
   const point = lines.map(({ points }) => points[points.length - 1]).find(({ regression }) => regression);
-  return point && badge(point.verdict, verdictTones[point.verdict]);
+  return point && trendBadge(point);
 }
 
 /** Without the default that every job has. @param {Series} series */
@@ -35,6 +35,13 @@ const caseOf = ({ variant, options }) => `${variant} ${options.replace(/^--threa
 /** @param {Series} history @param {string} [scene] */
 const linkToTrend = ({ project, branch }, scene) =>
   linkTo({ view: "trends", project, branch, scene, metric: asked().metric });
+
+/** The two figures that decided its verdict. @param {Point} point */
+function wordFigures({ metric, since_job, old_value, new_value, span }) {
+  if (span && !new_value) return "";
+  const old = metric === "work" ? wordCount(old_value) : wordMs(old_value);
+  return `${since_job ? `${old} → ` : ""}${wordValue(metric, new_value)}`;
+}
 
 /** @param {string} id @param {Reading[]} readings @param {string} metric @param {boolean} namesSeries */
 function readingsTable(id, readings, metric, namesSeries) {
@@ -59,16 +66,19 @@ function readingsTable(id, readings, metric, namesSeries) {
     {
       title: "verdict",
       isText: true,
-      cell: ({ point }) => [
-        badge(point.verdict, verdictTones[point.verdict]),
-        oneLine("small", point.remark),
-      ],
+      cell: ({ point }) => [trendBadge(point), aside(point.remark)],
     },
-    { title: "change", cell: ({ point }) => point.ratio > 0 && wordChange(point.ratio) },
+    {
+      title: "change",
+      cell: ({ point }) => [point.ratio > 0 && wordChange(point.ratio), aside(wordGrounds(point))],
+    },
     {
       title: metric,
       cell: ({ point }) =>
-        point.runs > 0 && [wordValue(metric, point.value), aside(counted(point.runs, "run"))],
+        point.runs > 0 && [
+          wordFigures(point),
+          aside(point.span ? `whole scene ${wordValue(metric, point.value)}` : counted(point.runs, "run")),
+        ],
     },
     {
       title: "commit",
@@ -174,30 +184,31 @@ const sceneView = (lines, metric) =>
     ),
   );
 
-/** @param {Series[][]} histories @param {Series[]} chosen */
+/** @param {Series[][]} histories @param {Series[] | undefined} chosen */
 function historyChooser(histories, chosen) {
-  if (histories.length < 2) return remark(wordHistory(chosen[0]));
+  if (chosen && histories.length < 2) return remark(wordHistory(chosen[0]));
   const menu = make(
     "select",
     { id: "history", "aria-label": "Project and branch" },
     ...histories.map(([first]) => make("option", {}, wordHistory(first) || "no project")),
   );
-  menu.selectedIndex = histories.indexOf(chosen);
+  menu.selectedIndex = chosen ? histories.indexOf(chosen) : -1;
   menu.onchange = () => (location.hash = linkToTrend(histories[menu.selectedIndex][0]));
   return menu;
 }
 
-/** The one that the address names, or else the newest, of the main branches if there are any.
- * @param {Series[][]} histories */
+/** The one that the address names. Where that leaves a choice, the newest, of the main branches if there are any.
+ * @param {Series[][]} histories @returns {Series[] | undefined} */
 function chooseHistory(histories) {
-  const address = asked();
-  const named = histories.find(
-    ([first]) => first.project === (address.project ?? "") && first.branch === (address.branch ?? ""),
+  const { project = "", branch = "" } = asked();
+  const named = histories.find(([first]) => first.project === project && first.branch === branch);
+  const fitting = histories.filter(
+    ([first]) => (!project || first.project === project) && (!branch || first.branch === branch),
   );
-  const main = histories.filter(([first]) => ["main", "master"].includes(first.branch));
+  const main = fitting.filter(([first]) => ["main", "master"].includes(first.branch));
   /** @param {Series[]} lines */
   const newest = (lines) => readingsOf(lines)[0].point.job;
-  return named ?? (main.length ? main : histories).reduce((a, b) => (newest(b) > newest(a) ? b : a));
+  return named ?? (main.length ? main : fitting).sort((a, b) => newest(b) - newest(a))[0];
 }
 
 /** @param {Series} series */
@@ -206,29 +217,62 @@ function presetRank({ preset }) {
   return index < 0 ? Number.MAX_SAFE_INTEGER : index;
 }
 
-/** All histories by their newest points, and the whole of the chosen one.
+/** All histories by their newest points, the whole of the chosen one, and the verdict on what is to be shown.
  * @param {AbortSignal} signal @param {string} metric */
 async function askForTrends(signal, metric) {
-  /** @param {Record<string, string>} query @returns {Promise<Series[]>} */
-  const seriesOf = async (query) => (await ask(`v1/trends?${new URLSearchParams(query)}`, { signal })).series;
-  const histories = groupsOf(await seriesOf({ limit: "1" }), (series) => [series.project, series.branch]);
-  const chosen = histories.length ? chooseHistory(histories) : [];
-  const history = chosen.length
-    ? await seriesOf({ metric, project: chosen[0].project, branch: chosen[0].branch })
-    : [];
-  return { histories, chosen, history };
+  /** @param {Record<string, string>} query @returns {Promise<Trends>} */
+  const trendsOf = (query) => ask(`v1/trends?${new URLSearchParams(query)}`, { signal });
+  const all = await trendsOf({ limit: "1" });
+  const histories = groupsOf(all.series, (series) => [series.project, series.branch]);
+  const chosen = chooseHistory(histories);
+  if (!chosen) return { histories, history: [] };
+  const query = { metric, project: chosen[0].project, branch: chosen[0].branch };
+  const whole = await trendsOf(query);
+  const { scene } = asked();
+  const { latest, latest_job } = scene ? await trendsOf({ ...query, scene, limit: "1" }) : whole;
+  return { histories, chosen, history: whole.series, latest, latest_job };
 }
 
+/** @param {Trend} latest @param {number | undefined} job @param {Series[]} lines */
+function verdictPanel(latest, job, lines) {
+  const point = readingsOf(lines).find((reading) => reading.point.job === job)?.point;
+  return make(
+    "section",
+    { id: "latest", class: "panel", "data-tone": toneOf(latest) },
+    make("strong", {}, latest.summary),
+    point &&
+      make(
+        "p",
+        { class: "faint" },
+        "The newest benchmark: ",
+        make("a", { href: linkTo({ job }) }, nameOf(point)),
+        ` ${point.label}`,
+      ),
+  );
+}
+
+/** @param {string} name @param {Child} chooser @param {Child} advice */
+const noTrendView = (name, chooser, advice) => [
+  viewTop("Trends", chooser),
+  emptiness(`No benchmarks of ${name}`, make("p", {}, advice)),
+];
+
 /** @param {Awaited<ReturnType<typeof askForTrends>>} trends @param {string} metric */
-function trendsView({ histories, chosen, history }, metric) {
-  if (!history.length) {
+function trendsView({ histories, chosen, history, latest, latest_job }, metric) {
+  if (!histories.length) {
     const advice = make("p", {}, "Each bench job adds a point to the trend of its scenes and presets.");
     return [viewTop("Trends"), emptiness("No benchmarks yet", advice, exampleCommand("bench scenes"))];
+  }
+  const { project = "", branch = "", scene: sceneName } = asked();
+  if (!history.length) {
+    showSidebar("trends");
+    const advice = "Choose another project and branch above.";
+    return noTrendView(wordHistory({ project, branch }), historyChooser(histories, undefined), advice);
   }
   const scenes = groupsOf(history, (series) => [series.scene]).map((lines) =>
     lines.sort((a, b) => presetRank(a) - presetRank(b)),
   );
-  const scene = scenes.find(([first]) => first.scene === asked().scene);
+  const scene = scenes.find(([first]) => first.scene === sceneName);
   showSidebar(
     scene ? "scene" : "trends",
     linkToTrend(history[0]),
@@ -241,16 +285,21 @@ function trendsView({ histories, chosen, history }, metric) {
       ),
     ),
   );
+  if (sceneName && !scene) {
+    const advice = make("a", { href: linkToTrend(history[0]) }, "Show all scenes");
+    return noTrendView(sceneName, historyChooser(histories, chosen), advice);
+  }
   return [
     viewTop(
       scene ? scene[0].scene : "Trends",
       historyChooser(histories, chosen),
       make("div", { class: "tools" }, chooser("metric", metricLabels)),
     ),
+    latest && verdictPanel(latest, latest_job, scene ?? history),
     doubtsOf(scene ?? history),
     ...(scene ? sceneView(scene, metric) : allScenesView(scenes.flat(), metric)),
     remark(
-      "A point is the median of a job's runs, and the band spans them all. A ring marks one that is slower than the one before, and a cross a scene that stopped running.",
+      "A point is the median of a job's runs over the whole scene, and the band spans them all. A ring marks one that is slower, as a whole or in a span, in one step or by creeping. A cross marks a scene that stopped running.",
     ),
   ];
 }
