@@ -88,7 +88,9 @@ script *script_load(const script_def *def, rbl_error *error) {
         rbl_fail(error, RBL_FAULT, "out of memory");
         return NULL;
     }
-    *self = (script){.def = def, .loading = true, .world = rbl_world_create(&def->world, error)};
+    rbl_world_def world = def->world;
+    world.max_events = 0; // A scene reads them at every step, and keeps its own.
+    *self = (script){.def = def, .loading = true, .world = rbl_world_create(&world, error)};
     if (self->world) self->lua = lua_newstate(limits_allocate, self);
     if (self->lua) {
         *(script **)lua_getextraspace(self->lua) = self;

@@ -51,7 +51,9 @@ static void print_cost(const char *label, cost found) {
 }
 
 static void measure(int other_walls) {
-    rbl_world *world = new_world("high");
+    rbl_world_def def = rbl_world_def_default();
+    def.max_events = 0; // They would take more rounds than the first sample has to level off.
+    rbl_world *world = new_world_from(def, "high");
     rbl_object_id wall = build_wall(world, 0, 0);
     for (int i = 0; i < other_walls; i++)
         build_wall(world, 20 + 8 * (float)(i % 32), 8 * floorf((float)i / 32));

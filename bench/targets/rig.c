@@ -19,8 +19,9 @@ const char *verdict(bool met) {
 
 int exit_status(void) { return all_met ? 0 : 1; }
 
-rbl_world *new_world(const char *preset) {
-    rbl_world_def def = rbl_world_def_default();
+rbl_world *new_world(const char *preset) { return new_world_from(rbl_world_def_default(), preset); }
+
+rbl_world *new_world_from(rbl_world_def def, const char *preset) {
     rbl_world *world = rbl_world_create(&def, &error);
     rbl_settings settings;
     require(world && rbl_settings_preset(&settings, preset, &error) &&

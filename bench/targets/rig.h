@@ -14,6 +14,7 @@ const char *verdict(bool met);
 int exit_status(void);
 
 rbl_world *new_world(const char *preset);
+rbl_world *new_world_from(rbl_world_def def, const char *preset);
 void take_steps(rbl_world *world, int count);
 
 /// One object of so many blocks along x, y and z, grounded along its bottom. Their ids run along x, then z,

@@ -1,6 +1,7 @@
 /// What every module of one world shares.
 #pragma once
 
+#include "core/base/array.h"
 #include "core/base/change.h"
 #include "core/base/event_log.h"
 #include "core/base/jobs.h"
@@ -24,7 +25,7 @@ static inline void rbl_tell(const rbl_context *context, rbl_change change) {
 /// Logs an event as happening now.
 static inline void rbl_emit(rbl_context *context, rbl_event event) {
     event.step = context->step;
-    rbl_event_log_add(&context->events, &context->heap, event);
+    rbl_event_log_add(&context->events, &event);
     rbl_tell(context, (rbl_change){RBL_CHANGE_EVENT, event.part.index, .event = &event});
 }
 

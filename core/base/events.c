@@ -30,6 +30,7 @@ const char *const rbl_refusal_names[] = {"none", "wrong_tool", "not_joined", NUL
 #define JOINT FIELD(part, PART), FIELD(other, PART), CHOICE(joint, rbl_joint_names), FIELD(position, VECTOR)
 #define BLOW CHOICE(blow, rbl_blow_names)
 
+// Saved worlds hold the fields in this order, so a new one goes at the end of its type's list.
 enum { MOST_FIELDS = 12 };
 static const rbl_field FIELDS[][MOST_FIELDS + 1] = {
     [RBL_EVENT_HIT] = {FIELD(part, PART), BLOW, FIELD(position, VECTOR),

@@ -60,6 +60,8 @@ void rbl_world_list_modules(rbl_world *world) {
         {&rbl_effects_module, world},
 
         // What waits for the host
+        {&rbl_event_log_module, &world->context.events},
+        {&rbl_kept_events_module, world},
 
         {0},
     };

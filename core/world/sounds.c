@@ -3,7 +3,8 @@
 
 void rbl_world_event_sounds(const rbl_world *world, const rbl_event *event, rbl_sounds *sounds) {
     const rbl_material *material = NULL;
-    if (rbl_world_check_part(world, event->part, NULL))
+    if (rbl_world_check_part(world, event->part, NULL) &&
+        event->part.index != world->structure.slots.stand_in)
         material = rbl_part_at(&world->structure, event->part.index)->traits.material;
     rbl_sounds_of(&world->sounds, event, material, sounds);
 }

@@ -84,7 +84,7 @@ static bool step(rbl_world *world, const void *def, void *result, rbl_error *err
     rbl_thermal_follow(&world->thermal);
 
     step_show(world);
-    rbl_event_log_end_step(&world->context.events);
+    rbl_kept_events_module.step(world);
     rbl_slots_end_step(&world->structure);
     return true;
 }
@@ -101,8 +101,4 @@ uint32_t rbl_world_steps(const rbl_world *world) { return world->context.step; }
 
 double rbl_world_time(const rbl_world *world) {
     return world->context.step / (double)world->context.rules.rate;
-}
-
-rbl_events rbl_world_events(const rbl_world *world, uint64_t *seen) {
-    return rbl_event_log_read(&world->context.events, seen);
 }

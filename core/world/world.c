@@ -5,7 +5,7 @@
 #include "core/base/cpu.h"
 #include "core/world/blasts.h"
 
-enum { DEFAULT_MAX_PARTS = 2000000, MOST_PARTS = 100000000 };
+enum { DEFAULT_MAX_PARTS = 2000000, MOST_PARTS = 100000000, DEFAULT_MAX_EVENTS = 10000 };
 
 /// m/s. Bodies that meet more slowly do not bounce, so that they can come to rest.
 static const float BOUNCE_SPEED = 1;
@@ -111,7 +111,10 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
 const char *rbl_version(void) { return RBL_VERSION; }
 
 rbl_world_def rbl_world_def_default(void) {
-    return (rbl_world_def){.threads = 1, .max_parts = DEFAULT_MAX_PARTS, .max_memory = SIZE_MAX};
+    return (rbl_world_def){.threads = 1,
+                           .max_parts = DEFAULT_MAX_PARTS,
+                           .max_memory = SIZE_MAX,
+                           .max_events = DEFAULT_MAX_EVENTS};
 }
 
 rbl_world *rbl_world_create(const rbl_world_def *def, rbl_error *error) {
@@ -126,6 +129,7 @@ rbl_world *rbl_world_create(const rbl_world_def *def, rbl_error *error) {
     memset(world, 0, sizeof *world);
     world->context.heap.allocator = def->allocator;
     world->max_parts = def->max_parts;
+    world->kept_events.max_events = def->max_events;
     world->context.use_avx2 = !def->portable && rbl_cpu_has_avx2();
     rbl_world_set_max_memory(world, def->max_memory);
     if (rbl_world_protect(world, assemble, def, NULL, error)) return world;

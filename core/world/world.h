@@ -20,6 +20,7 @@
 #include "core/systems/soil/soil.h"
 #include "core/systems/stress/stress.h"
 #include "core/world/act.h"
+#include "core/world/events.h"
 #include "core/world/modules.h"
 #include "rubble/rubble.h"
 
@@ -62,6 +63,8 @@ struct rbl_world {
     rbl_flinches flinches;
     rbl_event_queue unshown; ///< That the effects have yet to follow. Empty between calls.
     uint32_t marked;         ///< How many of those have left their marks already.
+
+    rbl_kept_events kept_events;
 
     rbl_indices scratch;
     RBL_ARRAY(rbl_part_id) found;

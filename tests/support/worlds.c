@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/world/world.h"
+
 void check_close(double actual, double expected, double tolerance, const char *text, const char *file,
                  int line) {
     if (fabs(actual - expected) <= tolerance) return;
@@ -19,8 +21,13 @@ static void require(bool succeeded, const rbl_error *error) {
 }
 
 rbl_world *world_with(const char *preset) {
+    return world_keeping(preset, rbl_world_def_default().max_events);
+}
+
+rbl_world *world_keeping(const char *preset, uint32_t max_events) {
     rbl_error error = {0};
     rbl_world_def def = rbl_world_def_default();
+    def.max_events = max_events;
     rbl_world *world = rbl_world_create(&def, &error);
     rbl_settings settings;
     require(world && rbl_settings_preset(&settings, preset, &error) &&
@@ -107,7 +114,7 @@ void world_break(rbl_world *world, rbl_part_id part) {
 }
 
 uint32_t recent_events(const rbl_world *world, rbl_event_type type, rbl_event *last) {
-    uint64_t seen = 0;
+    uint64_t seen = world->kept_events.step_ends[1];
     uint32_t count = 0;
     rbl_events events = rbl_world_events(world, &seen);
     for (uint32_t i = 0; i < events.count; i++) {

@@ -19,6 +19,7 @@ void check_close(double actual, double expected, double tolerance, const char *t
 void assert_refusal(const rbl_error *error, rbl_status status, const char *words);
 
 rbl_world *world_with(const char *preset);
+rbl_world *world_keeping(const char *preset, uint32_t max_events);
 void world_set(rbl_world *world, const char *key, const char *value);
 void world_run(rbl_world *world, double seconds);
 
@@ -40,7 +41,7 @@ void world_hit(rbl_world *world, rbl_part_id part, float damage, rbl_vec3 from);
 void world_blast(rbl_world *world, rbl_vec3 position, float radius, float damage);
 void world_break(rbl_world *world, rbl_part_id part);
 
-/// The last of the recent events of a type, and how many there are.
+/// Counts the events of a type in the last step and the actions around it, and gives the last of them.
 uint32_t recent_events(const rbl_world *world, rbl_event_type type, rbl_event *last);
 
 /// A hut of brick, wood and glass with a bush beside it, all in reach of a blast at (0, 1, 1).

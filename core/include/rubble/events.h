@@ -118,11 +118,17 @@ const rbl_field *rbl_event_fields(rbl_event_type type);
 typedef struct {
     const rbl_event *items; ///< Valid until the world next changes.
     uint32_t count;
+    uint64_t missed; ///< How many came before these, unseen, and are no longer kept.
 } rbl_events;
 
-/// The events after the first `*seen` of the world's life, and adds their count to `*seen`. Start from 0.
-/// The world keeps those of the last step, of the actions before it and of the actions since, so a reader
-/// that calls this after every step misses none.
+enum { RBL_EVENT_STEPS = 8 };
+
+/// The events after the first `*seen` of the world's life. Sets `*seen` to how many there have been. Each
+/// reader keeps its own, from 0; one that goes back to a saved world goes back to its `seen` of that time.
+///
+/// The world keeps all the events of the last RBL_EVENT_STEPS steps and of the actions around them, however
+/// many, and the newest `max_events` of its rbl_world_def, however old. Reading changes nothing. Once a
+/// discarded part's id is free for another, its events name a part that is always gone instead.
 rbl_events rbl_world_events(const rbl_world *world, uint64_t *seen);
 
 #ifdef __cplusplus

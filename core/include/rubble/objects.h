@@ -47,7 +47,7 @@ bool rbl_world_remove(rbl_world *world, rbl_object_id target, rbl_error *error);
 /// lost no longer counts as lost. The pieces that were cut from its parts since it was built are discarded.
 bool rbl_world_restore(rbl_world *world, rbl_object_id target, rbl_error *error);
 
-/// A discarded piece answers with its last values while rbl_world_events may name it. Then its generation
+/// A discarded piece answers with its last values until the second step after that. Then its generation
 /// goes up, and a new piece may get its id. So to keep the id of a piece across a restore, keep this with it.
 uint32_t rbl_world_part_generation(const rbl_world *world, rbl_part_id id);
 

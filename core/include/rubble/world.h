@@ -48,6 +48,7 @@ typedef struct {
     size_t max_memory;       ///< Bytes. Default SIZE_MAX.
     rbl_allocator allocator; ///< Gives the world all its memory.
     rbl_scheduler scheduler; ///< Runs up to `threads` tasks at once, in place of threads of the world's own.
+    uint32_t max_events; ///< Kept for late readers: see rbl_world_events. Default 10,000. Changes no result.
 } rbl_world_def;
 
 rbl_world_def rbl_world_def_default(void);

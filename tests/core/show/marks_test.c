@@ -82,7 +82,7 @@ static void the_oldest_marks_make_room_under_each_cap(void **state) {
 
 static void memory_stays_level_once_the_pool_is_full(void **state) {
     (void)state;
-    rbl_world *world = world_with("low");
+    rbl_world *world = world_keeping("low", 0);
     rbl_part_id walls[20];
     for (int i = 0; i < 20; i++) walls[i] = add_wall(world, "concrete", 3 * (float)i);
     size_t bytes = 0;

@@ -123,7 +123,7 @@ static void five_hundred_restores_cost_no_memory_and_no_work(void **state) {
     (void)state;
     enum { WARM = 10, ROUNDS = 500 };
     for (int is_stressed = 0; is_stressed < 2; is_stressed++) {
-        rbl_world *world = world_with("high");
+        rbl_world *world = world_keeping("high", 0);
         if (is_stressed) turn_on_stress(world);
         rbl_object_id walls[] = {build_wall(world, "west", 0), build_wall(world, "east", 20)};
         world_run(world, 0.05);

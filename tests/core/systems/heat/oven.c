@@ -1,7 +1,7 @@
 #include "tests/core/systems/heat/oven.h"
 
 rbl_world *oven_world(float rate, float speed) {
-    rbl_world *world = world_with("off");
+    rbl_world *world = world_keeping("off", 0);
     rbl_rules rules = rbl_rules_default();
     rules.rate = rate;
     rules.heat_speed = speed;

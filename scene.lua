@@ -1,0 +1,1 @@
+material { name = 'm', brittleness = 2 }
