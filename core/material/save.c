@@ -11,10 +11,14 @@ void rbl_transfer_explosive(rbl_archive *archive, rbl_explosive *explosive) {
 }
 
 static void transfer_heat(rbl_archive *archive, rbl_material_heat *heat) {
-    rbl_transfer(archive, heat->specific_heat, heat->conductivity, heat->emissivity, heat->softening_point,
-                 heat->softening_range, heat->melting_point, heat->latent_heat, heat->cracking_point);
-    rbl_transfer(archive, heat->ignition_point, heat->autoignition_rise, heat->flame_temperature,
-                 heat->heat_of_combustion, heat->burn_rate, heat->flame_spread);
+    // A point that is never reached is infinite. They are checked when the material is added.
+    float *points[] = {&heat->softening_point, &heat->melting_point, &heat->cracking_point,
+                       &heat->ignition_point};
+    for (size_t i = 0; i < RBL_COUNT_OF(points); i++) rbl_transfer_bytes(archive, points[i], sizeof(float));
+    rbl_transfer(archive, heat->specific_heat, heat->conductivity, heat->emissivity, heat->softening_range,
+                 heat->latent_heat);
+    rbl_transfer(archive, heat->autoignition_rise, heat->flame_temperature, heat->heat_of_combustion,
+                 heat->burn_rate, heat->flame_spread);
 }
 
 static void transfer_figures(rbl_archive *archive, rbl_material *m) {
