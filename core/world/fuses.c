@@ -1,4 +1,4 @@
-/// What lights a fuse or opens a container, and what happens when a fuse has burnt down.
+/// Explosions: what lights a fuse or opens a container, and how a blast is set off.
 #include "core/matter/parts/parts.h"
 #include "core/world/blasts.h"
 
@@ -7,6 +7,9 @@ static const float JOULES_PER_KG_OF_TNT = 4.184e6f;
 
 /// How hard the chunks of a part that explodes are thrown. A plain hit is 1.
 static const float VIOLENCE = 2.5f;
+
+/// Degrees Celsius, and seconds.
+static const float FIREBALL_TEMPERATURE = 1400, FIREBALL_DURATION = 1;
 
 static void follow_container(rbl_world *world, const rbl_event *event) {
     rbl_container *container = rbl_fluids_container(&world->fluids, event->part.index);
@@ -48,6 +51,29 @@ void rbl_world_follow_blows(rbl_world *world, double now) {
         follow_container(world, &event);
     }
     world->blows.count = 0;
+}
+
+static void light_fireball(rbl_world *world, const rbl_blast_def *blast) {
+    rbl_thermal_add_source(&world->thermal, &(rbl_heat_def){.position = blast->position,
+                                                            .radius = blast->fireball,
+                                                            .temperature = FIREBALL_TEMPERATURE,
+                                                            .duration = FIREBALL_DURATION,
+                                                            .flame = true});
+}
+
+void rbl_world_set_off(rbl_world *world, const rbl_blast_def *def, uint32_t source, double now) {
+    rbl_meter *meter = &world->context.meter;
+    rbl_blast_def blast = rbl_blast_complete(*def);
+    rbl_meter_switch(meter, RBL_PHASE_FRACTURE);
+    rbl_shield_raise(&world->shield, &blast, now, source);
+    rbl_matter_blast(&world->matter, &world->shield);
+    rbl_meter_switch(meter, RBL_PHASE_HEAT);
+    if (blast.fireball > 0) light_fireball(world, &blast);
+    rbl_world_follow_blows(world, now);
+
+    rbl_meter_switch(meter, RBL_PHASE_DEBRIS);
+    rbl_debris_shove(&world->debris, &world->shield);
+    rbl_world_show_blast(world, &blast);
 }
 
 static void light_hot_fuses(rbl_world *world, double now) {

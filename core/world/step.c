@@ -96,9 +96,3 @@ bool rbl_world_step(rbl_world *world, rbl_error *error) {
         rbl_panic(__FILE__, __LINE__, fault.message);
     return true;
 }
-
-uint32_t rbl_world_steps(const rbl_world *world) { return world->context.step; }
-
-double rbl_world_time(const rbl_world *world) {
-    return world->context.step / (double)world->context.rules.rate;
-}

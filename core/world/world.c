@@ -3,71 +3,8 @@
 
 #include "core/base/check.h"
 #include "core/base/cpu.h"
-#include "core/world/blasts.h"
 
 enum { DEFAULT_MAX_PARTS = 2000000, MOST_PARTS = 100000000, DEFAULT_MAX_EVENTS = 10000 };
-
-/// m/s. Bodies that meet more slowly do not bounce, so that they can come to rest.
-static const float BOUNCE_SPEED = 1;
-
-typedef struct {
-    rbl_world *world;
-    rbl_operation *operation;
-    const void *def;
-    void *result;
-    rbl_error *error;
-    bool succeeded;
-} call;
-
-static void run_call(void *context) {
-    call *self = context;
-    self->succeeded = self->operation(self->world, self->def, self->result, self->error);
-    if (!self->succeeded) return;
-    rbl_world_follow_blows(self->world, rbl_world_time(self->world));
-    rbl_world_follow_events(self->world);
-}
-
-bool rbl_world_protect(rbl_world *world, rbl_operation *operation, const void *def, void *result,
-                       rbl_error *error) {
-    call self = {world, operation, def, result, error, false};
-    if (!world->is_spoilt && rbl_heap_protect(&world->context.heap, run_call, &self)) return self.succeeded;
-    world->is_spoilt = true;
-    return rbl_fail(error, RBL_OVER_LIMIT, "the world needs more memory than it may have");
-}
-
-bool rbl_world_measure(rbl_world *world, rbl_phase phase, rbl_operation *operation, const void *def,
-                       void *result, rbl_error *error) {
-    rbl_meter_start(&world->context.meter, phase);
-    bool succeeded = rbl_world_protect(world, operation, def, result, error);
-    rbl_meter_stop(&world->context.meter);
-    return succeeded;
-}
-
-static rbl_physics_def bodies_def(const rbl_world *world) {
-    const rbl_rules *rules = &world->context.rules;
-    return (rbl_physics_def){
-        .surroundings = rbl_surroundings_of_bodies(world),
-        .ground = &rules->ground,
-        .ground_material = rbl_contact_material_of(rbl_world_material(world, rules->ground.material)),
-        .gravity = rules->gravity,
-        .bounce_speed = BOUNCE_SPEED,
-        .impact_speed = RBL_HARD_LANDING,
-        .bodies_collide = true,
-        .use_avx2 = world->context.use_avx2,
-    };
-}
-
-static rbl_physics_def debris_def(const rbl_world *world) {
-    rbl_physics_def def = rbl_debris_physics_def(&world->stage);
-    def.surroundings = rbl_surroundings_of_debris(world);
-    return def;
-}
-
-void rbl_world_configure_solvers(rbl_world *world) {
-    rbl_physics_def bodies = bodies_def(world), debris = debris_def(world);
-    rbl_physics_configure(world->physics, &bodies);
-    rbl_physics_configure(world->debris.physics, &debris);
-}
 
 static bool assemble(rbl_world *world, const void *def, void *result, rbl_error *error) {
     (void)result;
@@ -80,7 +17,7 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     rbl_settings_preset(&world->settings, RBL_DEFAULT_PRESET, error);
     world->stage = (rbl_stage){context, &world->structure, &world->settings, &world->matter};
 
-    rbl_physics_def bodies = bodies_def(world), debris = debris_def(world);
+    rbl_physics_def bodies = rbl_world_bodies_def(world), debris = rbl_world_debris_def(world);
     world->physics = rbl_physics_create(&context->heap, context->jobs, &bodies);
     rbl_structure_init(&world->structure, context, &world->library, world->physics);
     world->stress = rbl_stress_create(&world->structure);
@@ -150,7 +87,7 @@ static bool set_settings(rbl_world *world, const void *def, void *result, rbl_er
     if (!rbl_settings_check(def, error)) return false;
     rbl_settings before = world->settings;
     world->settings = *(const rbl_settings *)def;
-    rbl_physics_def solver = debris_def(world);
+    rbl_physics_def solver = rbl_world_debris_def(world);
     rbl_physics_configure(world->debris.physics, &solver);
     rbl_debris_obey(&world->debris, &before);
     rbl_particles_reserve(&world->particles, 0);

@@ -19,7 +19,7 @@
 #include "core/systems/heat/thermal.h"
 #include "core/systems/soil/soil.h"
 #include "core/systems/stress/stress.h"
-#include "core/world/act.h"
+#include "core/world/actions/act.h"
 #include "core/world/events.h"
 #include "core/world/modules.h"
 #include "rubble/rubble.h"
@@ -127,11 +127,11 @@ void rbl_world_assemble_matter(rbl_world *world);
 /// The answers of parts, whose state is the world itself.
 extern const rbl_matter_answers rbl_parts_answers;
 
-/// What bodies bump into: the attached parts and voxels.
-rbl_surroundings rbl_surroundings_of_bodies(const rbl_world *world);
+/// Bodies bump into the attached parts and voxels.
+rbl_physics_def rbl_world_bodies_def(const rbl_world *world);
 
-/// What chunks bump into: every part, and the attached voxels.
-rbl_surroundings rbl_surroundings_of_debris(const rbl_world *world);
+/// Chunks bump into every part, and the attached voxels.
+rbl_physics_def rbl_world_debris_def(const rbl_world *world);
 
 /// Tells the solver of chunks which parts have come, gone and moved. False if none has.
 bool rbl_world_update_debris_surroundings(rbl_world *world);

@@ -1,7 +1,7 @@
 /// Splitting an island into the fragments that fall.
 #pragma once
 
-#include "core/matter/voxels/flood.h"
+#include "core/matter/voxels/grids/flood.h"
 #include "rubble/random.h"
 
 /// Connected voxels of one material. It keeps the indices that they had in their grid.

@@ -1,4 +1,4 @@
-#include "core/matter/voxels/grid.h"
+#include "core/matter/voxels/grids/grid.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "core/base/check.h"
 #include "core/matter/parts/parts.h"
-#include "core/world/build.h"
+#include "core/world/building/build.h"
 #include "core/world/wipe.h"
 
 /// Returns the index of an object, or 0 with an error. The parts that a voxel grid leaves have an object too,
@@ -41,10 +41,6 @@ const rbl_release_row rbl_release_action = {
     .check = rbl_release_def_check,
     .perform = release,
 };
-
-bool rbl_world_release(rbl_world *world, const rbl_release_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_RELEASE, .release = *def}, NULL, error);
-}
 
 rbl_move_def rbl_move_def_default(void) { return (rbl_move_def){.pose = RBL_POSE_IDENTITY}; }
 
@@ -97,10 +93,6 @@ const rbl_move_row rbl_move_action = {
     .perform = move,
 };
 
-bool rbl_world_move(rbl_world *world, const rbl_move_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_MOVE, .move = *def}, NULL, error);
-}
-
 static void clear_away(rbl_world *world, uint32_t object) {
     rbl_object_remove(&world->structure, object);
     rbl_stress_reset_object(world->stress, object);
@@ -124,10 +116,6 @@ const rbl_remove_row rbl_remove_action = {
     .perform = take_away,
 };
 
-bool rbl_world_remove(rbl_world *world, rbl_object_id target, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_REMOVE, .remove = target}, NULL, error);
-}
-
 static bool restore(rbl_world *world, const rbl_object_id *target, void *result, rbl_error *error) {
     (void)result;
     uint32_t object = find_target(world, *target, error);
@@ -145,10 +133,6 @@ const rbl_restore_row rbl_restore_action = {
     .facts.fields = {RBL_NEEDS_AS("target", restore, OBJECT, "An object, its name, or all its parts.")},
     .perform = restore,
 };
-
-bool rbl_world_restore(rbl_world *world, rbl_object_id target, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_RESTORE, .restore = target}, NULL, error);
-}
 
 uint32_t rbl_world_part_generation(const rbl_world *world, rbl_part_id id) {
     return rbl_world_check_part(world, id, NULL) ? rbl_part_at(&world->structure, id.index)->generation : 0;

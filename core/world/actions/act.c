@@ -1,5 +1,5 @@
 /// The calls of rubble/replay.h, which find each action's row.
-#include "core/world/act.h"
+#include "core/world/actions/act.h"
 
 #include "core/base/check.h"
 #include "core/world/world.h"

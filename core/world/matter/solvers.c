@@ -1,6 +1,9 @@
-/// The matter of a world, as the two solvers see it.
+/// The two solvers of a world: how each is set up, and how it sees the matter.
 #include "core/matter/parts/parts.h"
 #include "core/world/world.h"
+
+/// m/s. Bodies that meet more slowly do not bounce, so that they can come to rest.
+static const float BOUNCE_SPEED = 1;
 
 static void approach_with_bodies(const void *matter, rbl_bounds bounds) {
     rbl_matter_approach(matter, (rbl_box_query){RBL_FOR_BODIES, .bounds = bounds});
@@ -17,11 +20,6 @@ static rbl_obstacle get_for_bodies(const void *matter, uint32_t key) {
 
 static const rbl_polytope *shape_for_bodies(const void *matter, uint32_t key) {
     return rbl_matter_shape(matter, RBL_FOR_BODIES, key);
-}
-
-rbl_surroundings rbl_surroundings_of_bodies(const rbl_world *world) {
-    return (rbl_surroundings){&world->matter, find_for_bodies, get_for_bodies, approach_with_bodies,
-                              shape_for_bodies};
 }
 
 static void approach_with_debris(const void *matter, rbl_bounds bounds) {
@@ -42,9 +40,32 @@ static const rbl_polytope *shape_for_debris(const void *matter, uint32_t key) {
     return rbl_matter_shape(matter, RBL_FOR_DEBRIS, key);
 }
 
-rbl_surroundings rbl_surroundings_of_debris(const rbl_world *world) {
-    return (rbl_surroundings){&world->matter, find_for_debris, get_for_debris, approach_with_debris,
-                              shape_for_debris};
+rbl_physics_def rbl_world_bodies_def(const rbl_world *world) {
+    const rbl_rules *rules = &world->context.rules;
+    return (rbl_physics_def){
+        .surroundings = {&world->matter, find_for_bodies, get_for_bodies, approach_with_bodies,
+                         shape_for_bodies},
+        .ground = &rules->ground,
+        .ground_material = rbl_contact_material_of(rbl_world_material(world, rules->ground.material)),
+        .gravity = rules->gravity,
+        .bounce_speed = BOUNCE_SPEED,
+        .impact_speed = RBL_HARD_LANDING,
+        .bodies_collide = true,
+        .use_avx2 = world->context.use_avx2,
+    };
+}
+
+rbl_physics_def rbl_world_debris_def(const rbl_world *world) {
+    rbl_physics_def def = rbl_debris_physics_def(&world->stage);
+    def.surroundings = (rbl_surroundings){&world->matter, find_for_debris, get_for_debris,
+                                          approach_with_debris, shape_for_debris};
+    return def;
+}
+
+void rbl_world_configure_solvers(rbl_world *world) {
+    rbl_physics_def bodies = rbl_world_bodies_def(world), debris = rbl_world_debris_def(world);
+    rbl_physics_configure(world->physics, &bodies);
+    rbl_physics_configure(world->debris.physics, &debris);
 }
 
 static void tell_moved(void *context, uint32_t index) {

@@ -33,10 +33,6 @@ const rbl_heat_row rbl_heat_action = {
     .perform = heat,
 };
 
-bool rbl_world_heat(rbl_world *world, const rbl_heat_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_HEAT, .heat = *def}, NULL, error);
-}
-
 rbl_extinguish_def rbl_extinguish_def_default(void) { return (rbl_extinguish_def){.radius = 1}; }
 
 bool rbl_extinguish_def_check(const rbl_extinguish_def *def, rbl_error *error) {
@@ -60,10 +56,6 @@ const rbl_extinguish_row rbl_extinguish_action = {
     .check = rbl_extinguish_def_check,
     .perform = extinguish,
 };
-
-bool rbl_world_extinguish(rbl_world *world, const rbl_extinguish_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_EXTINGUISH, .extinguish = *def}, NULL, error);
-}
 
 rbl_part_heat rbl_world_part_heat(const rbl_world *world, rbl_part_id part) {
     if (!rbl_world_check_part(world, part, NULL)) return (rbl_part_heat){0};

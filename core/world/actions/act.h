@@ -1,7 +1,8 @@
 /// An action is described once, by a row that stands beside the code which does it. The row drives
 /// rbl_world_act, the action's own public call, the log's writer and reader, and the scene language's call
 /// with its errors and editor definitions. To add an action, declare its def and its call in a public header,
-/// give it a line in RBL_ACTIONS (rubble/replay.h), and define its row. heat.c has two short examples.
+/// give it a line in RBL_ACTIONS (rubble/replay.h) and its call in calls.c, and define its row. heat.c has
+/// two short examples.
 #pragma once
 
 #include "rubble/profile.h"

@@ -1,7 +1,7 @@
 /// Changing a grid's voxels, and keeping its counts and its ledger.
 #pragma once
 
-#include "core/matter/voxels/region.h"
+#include "core/matter/voxels/grids/region.h"
 
 typedef enum {
     RBL_EDIT_FILL,

@@ -1,7 +1,7 @@
 /// Convex sets of voxels, in a grid's indices. A voxel is in one if its middle is.
 #pragma once
 
-#include "core/matter/voxels/grid.h"
+#include "core/matter/voxels/grids/grid.h"
 
 typedef enum { RBL_REGION_BOX, RBL_REGION_BALL, RBL_REGION_TURNED_BOX } rbl_region_kind;
 

@@ -124,10 +124,6 @@ const rbl_shoot_row rbl_shoot_action = {
     .perform = shoot,
 };
 
-bool rbl_world_shoot(rbl_world *world, const rbl_shoot_def *def, rbl_flight *flight, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_SHOOT, .shoot = *def}, flight, error);
-}
-
 rbl_swing_def rbl_swing_def_default(void) {
     return (rbl_swing_def){.blow = RBL_BLOW_BLUNT, .radius = 0.08f, .mass = 2};
 }
@@ -164,10 +160,6 @@ const rbl_swing_row rbl_swing_action = {
     .check = rbl_swing_def_check,
     .perform = swing,
 };
-
-bool rbl_world_swing(rbl_world *world, const rbl_swing_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_SWING, .swing = *def}, NULL, error);
-}
 
 rbl_scars rbl_world_scars(const rbl_world *world, rbl_part_id part) {
     const rbl_scar_record *record = rbl_world_check_part(world, part, NULL)

@@ -1,9 +1,6 @@
+/// The calls of rubble/blasts.h.
 #include "core/world/blasts.h"
-
 #include "core/base/check.h"
-
-/// Degrees Celsius, and seconds.
-static const float FIREBALL_TEMPERATURE = 1400, FIREBALL_DURATION = 1;
 
 rbl_blast_def rbl_blast_def_default(void) {
     return (rbl_blast_def){.radius = 2.5f, .damage = 12, .shielding = RBL_SHIELDING_WITH_TNT, .visual = true};
@@ -16,29 +13,6 @@ bool rbl_blast_def_check(const rbl_blast_def *def, rbl_error *error) {
            rbl_check_range("tnt", def->tnt, 0, RBL_MAX_TNT, " kg", error) &&
            rbl_check_range("fireball", def->fireball, 0, RBL_WORLD_REACH, " m", error) &&
            rbl_check_count("shielding", def->shielding, 0, RBL_SHIELDING_WITH_TNT, error);
-}
-
-static void light_fireball(rbl_world *world, const rbl_blast_def *blast) {
-    rbl_thermal_add_source(&world->thermal, &(rbl_heat_def){.position = blast->position,
-                                                            .radius = blast->fireball,
-                                                            .temperature = FIREBALL_TEMPERATURE,
-                                                            .duration = FIREBALL_DURATION,
-                                                            .flame = true});
-}
-
-void rbl_world_set_off(rbl_world *world, const rbl_blast_def *def, uint32_t source, double now) {
-    rbl_meter *meter = &world->context.meter;
-    rbl_blast_def blast = rbl_blast_complete(*def);
-    rbl_meter_switch(meter, RBL_PHASE_FRACTURE);
-    rbl_shield_raise(&world->shield, &blast, now, source);
-    rbl_matter_blast(&world->matter, &world->shield);
-    rbl_meter_switch(meter, RBL_PHASE_HEAT);
-    if (blast.fireball > 0) light_fireball(world, &blast);
-    rbl_world_follow_blows(world, now);
-
-    rbl_meter_switch(meter, RBL_PHASE_DEBRIS);
-    rbl_debris_shove(&world->debris, &world->shield);
-    rbl_world_show_blast(world, &blast);
 }
 
 static bool blast(rbl_world *world, const rbl_blast_def *def, void *result, rbl_error *error) {
@@ -65,7 +39,3 @@ const rbl_blast_row rbl_blast_action = {
     .check = rbl_blast_def_check,
     .perform = blast,
 };
-
-bool rbl_world_blast(rbl_world *world, const rbl_blast_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_BLAST, .blast = *def}, NULL, error);
-}

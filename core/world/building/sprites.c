@@ -1,7 +1,7 @@
 /// The calls of rubble/sprite.h: their checks and defaults.
 #include "core/base/check.h"
 #include "core/matter/parts/build.h"
-#include "core/world/build.h"
+#include "core/world/building/build.h"
 #include "core/world/world.h"
 
 /// Times its depth.

@@ -103,11 +103,6 @@ const rbl_edit_voxels_row rbl_edit_voxels_action = {
     .perform = edit_voxels,
 };
 
-bool rbl_world_edit_voxels(rbl_world *world, const rbl_voxel_edit_def *def, uint64_t *changed,
-                           rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_EDIT_VOXELS, .edit_voxels = *def}, changed, error);
-}
-
 rbl_voxel_hit_def rbl_voxel_hit_def_default(void) {
     return (rbl_voxel_hit_def){.damage = rbl_hit_def_default().damage};
 }
@@ -132,10 +127,6 @@ const rbl_hit_voxels_row rbl_hit_voxels_action = {
     .check_in_world = rbl_voxel_hit_def_check,
     .perform = hit,
 };
-
-bool rbl_world_hit_voxels(rbl_world *world, const rbl_voxel_hit_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_HIT_VOXELS, .hit_voxels = *def}, NULL, error);
-}
 
 rbl_grid_info rbl_world_grid(const rbl_world *world, rbl_grid_id id) {
     const rbl_grid *grid = find_grid(world, id, NULL);

@@ -2,7 +2,7 @@
 /// that does not stand on the ground is a seed. From each that no front has reached, a front spreads until it
 /// meets the ground or an earlier front that did; one that runs out is an island. A front first spreads
 /// evenly, to meet the other seeds round the hole, and then depth first and downward, to find far ground.
-#include "core/matter/voxels/flood.h"
+#include "core/matter/voxels/grids/flood.h"
 
 #include <string.h>
 

@@ -6,8 +6,6 @@
 #include "core/matter/parts/parts.h"
 #include "core/world/world.h"
 
-uint32_t rbl_world_part_count(const rbl_world *world) { return world->structure.parts.count - 1; }
-
 static bool is_asleep(const rbl_world *world, const rbl_part *part) {
     if (part->piece)
         return rbl_physics_body(world->physics, rbl_physics_body_of(world->physics, part->piece)).asleep;

@@ -29,10 +29,6 @@ const rbl_hit_row rbl_hit_action = {
     .perform = hit,
 };
 
-bool rbl_world_hit(rbl_world *world, const rbl_hit_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_HIT, .hit = *def}, NULL, error);
-}
-
 rbl_carve_def rbl_carve_def_default(void) {
     return (rbl_carve_def){.pose = RBL_POSE_IDENTITY, .min_size = RBL_DEFAULT_MIN_SIZE};
 }
@@ -50,11 +46,6 @@ static bool check_carved_shape(const rbl_carve_def *def, rbl_error *error) {
 bool rbl_carve_def_check(const rbl_carve_def *def, rbl_error *error) {
     return rbl_check_pose(def->pose, error) && check_carved_shape(def, error) &&
            rbl_check_range("min_size", def->min_size, 0, RBL_WORLD_REACH, " m", error);
-}
-
-/// How many pieces a cut makes is not known beforehand, so the last one may pass the limit.
-bool rbl_world_check_room_to_carve(const rbl_world *world, rbl_error *error) {
-    return rbl_world_check_room(world, "parts", rbl_world_part_count(world) + 1, error);
 }
 
 static bool carve(rbl_world *world, const rbl_carve_def *def, void *result, rbl_error *error) {
@@ -78,10 +69,6 @@ const rbl_carve_row rbl_carve_action = {
     .perform = carve,
 };
 
-bool rbl_world_carve(rbl_world *world, const rbl_carve_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_CARVE, .carve = *def}, NULL, error);
-}
-
 static bool break_part(rbl_world *world, const rbl_part_id *target, void *result, rbl_error *error) {
     (void)result, (void)error;
     rbl_damage_destroy(&world->damage, target->index);
@@ -95,10 +82,6 @@ const rbl_destroy_row rbl_destroy_action = {
     .facts.fields = {RBL_NEEDS_AS("target", destroy, PART, "A part, or its name or path.")},
     .perform = break_part,
 };
-
-bool rbl_world_break(rbl_world *world, rbl_part_id target, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_DESTROY, .destroy = target}, NULL, error);
-}
 
 bool rbl_push_def_check(const rbl_push_def *def, rbl_error *error) {
     return rbl_check_vector("impulse", def->impulse, RBL_HUGE, " N s", error) &&
@@ -130,7 +113,3 @@ const rbl_push_row rbl_push_action = {
     .check = rbl_push_def_check,
     .perform = push,
 };
-
-bool rbl_world_push(rbl_world *world, const rbl_push_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_PUSH, .push = *def}, NULL, error);
-}

@@ -1,7 +1,7 @@
 /// Finding the islands that an edit has left, by flooding runs.
 #pragma once
 
-#include "core/matter/voxels/edit.h"
+#include "core/matter/voxels/grids/edit.h"
 
 typedef struct {
     rbl_run *run;

@@ -1,4 +1,4 @@
-#include "core/world/layers.h"
+#include "core/world/building/layers.h"
 
 #include "core/base/check.h"
 

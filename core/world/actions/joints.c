@@ -42,10 +42,6 @@ const rbl_join_row rbl_join_action = {
     .perform = join,
 };
 
-bool rbl_world_join(rbl_world *world, const rbl_join_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_JOIN, .join = *def}, NULL, error);
-}
-
 rbl_disassemble_def rbl_disassemble_def_default(void) { return (rbl_disassemble_def){.tool = RBL_TOOL_HAND}; }
 
 bool rbl_disassemble_def_check(const rbl_disassemble_def *def, rbl_error *error) {
@@ -72,8 +68,3 @@ const rbl_disassemble_row rbl_disassemble_action = {
     .check = rbl_disassemble_def_check,
     .perform = disassemble,
 };
-
-bool rbl_world_disassemble(rbl_world *world, const rbl_disassemble_def *def, rbl_disassembly *result,
-                           rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_DISASSEMBLE, .disassemble = *def}, result, error);
-}

@@ -1,4 +1,4 @@
-#include "core/matter/voxels/region.h"
+#include "core/matter/voxels/grids/region.h"
 
 /// Voxels. What lies just on the surface is inside, however its distance was rounded.
 static const double ROUNDING = 1e-9;

@@ -81,10 +81,6 @@ const rbl_thrust_row rbl_thrust_action = {
     .perform = thrust,
 };
 
-bool rbl_world_thrust(rbl_world *world, const rbl_thrust_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_THRUST, .thrust = *def}, NULL, error);
-}
-
 bool rbl_pin_def_check(const rbl_world *world, const rbl_pin_def *def, rbl_error *error) {
     return check_target(world, def->lattice, def->point, error);
 }
@@ -102,7 +98,3 @@ const rbl_pin_row rbl_pin_action = {
     .check_in_world = rbl_pin_def_check,
     .perform = pin,
 };
-
-bool rbl_world_pin(rbl_world *world, const rbl_pin_def *def, rbl_error *error) {
-    return rbl_world_act(world, &(rbl_action){RBL_ACTION_PIN, .pin = *def}, NULL, error);
-}

@@ -1,4 +1,4 @@
-#include "core/matter/voxels/edit.h"
+#include "core/matter/voxels/grids/edit.h"
 
 enum { COLUMN_NS = 10, RUN_NS = 8, BLASTED_VOXEL_NS = 8 };
 
