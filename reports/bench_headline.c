@@ -1,10 +1,17 @@
 #include "reports/bench_headline.h"
 
+#include <assert.h>
+
 #include "reports/budgets.h"
 #include "reports/preset_rivalry.h"
 #include "reports/wording.h"
 
 enum { MOST_PRESETS_NAMED = 4 };
+
+static const char *word_caveat(const verdict_entry *entry) {
+    if (entry->by_threshold) return " (too few runs for statistics)";
+    return text_is_set(entry->remark) ? " (see the note)" : "";
+}
 
 static const char *word_entry(pool *memory, const verdict_record *verdicts, const verdict_entry *entry) {
     const verdict_rules *rules = &verdicts->rules;
@@ -17,7 +24,7 @@ static const char *word_entry(pool *memory, const verdict_record *verdicts, cons
         memory, "%s is %s: %s %s to %s %s%s against a threshold of %g%%%s", entry->name, verdict,
         verdict_metric_names[rules->metric], word_metric(memory, rules->metric, entry->old_value),
         word_metric(memory, rules->metric, entry->new_value), rules->metric == METRIC_WORK ? "units" : "ms",
-        change, rules->threshold_percent, entry->by_threshold ? " (too few runs for statistics)" : "");
+        change, rules->threshold_percent, word_caveat(entry));
 }
 
 bench_headline bench_headline_of_verdicts(pool *memory, const verdict_record *verdicts) {
@@ -35,6 +42,9 @@ bench_headline bench_headline_of_verdicts(pool *memory, const verdict_record *ve
     if (!worst) return headline;
     if (verdicts->passed && (worst->accepted || worst->verdict == VERDICT_INCONCLUSIVE))
         headline.tone = TONE_NOTICE;
+    list_each (entry, &verdicts->entries) // One that erred on the old side was not compared.
+        if (verdicts->passed && entry->verdict == VERDICT_NEW && text_is_set(entry->remark))
+            headline.tone = TONE_NOTICE;
     headline.reason = word_entry(memory, verdicts, worst);
     headline.scene = worst->scene;
     headline.preset = worst->preset;
@@ -72,11 +82,21 @@ static bench_headline decided_by(pool *memory, const bench_result *result, headl
 
 static bool has_frames(const bench_result *result) { return result->whole.counts.frames > 0; }
 
+/// NULL if no preset fits.
+static const bench_result *chosen_result(const bench_record *record, const bench_choice *choice) {
+    const bench_result like = {.scene = choice->scene, .variant = choice->variant, .preset = choice->preset};
+    return bench_find_result(record, &like);
+}
+
+/// "6.73 ms in blast under high".
+static const char *word_fit(pool *memory, const bench_result *result) {
+    return pool_format(memory, "%s ms%s under %s", budget_word_value(memory, &result->fit),
+                       word_span(memory, result->fit.span), result->preset);
+}
+
 /// The result that keeps a scene from a better preset: the next one up from its best. Else the best itself.
 static const bench_result *next_preset_up(const bench_record *record, const bench_choice *choice) {
-    const bench_result *best = bench_find_result(
-        record,
-        &(bench_result){.scene = choice->scene, .variant = choice->variant, .preset = choice->preset});
+    const bench_result *best = chosen_result(record, choice);
     const bench_result *next = NULL;
     list_each (result, &record->results) {
         if (!has_frames(result) || bench_find_choice(record, result) != choice) continue;
@@ -128,7 +148,15 @@ static bench_headline from_choices(pool *memory, const bench_record *record) {
     const char *text = word_choices(memory, record);
     if (captures_over)
         text = pool_format(memory, "%s; %s over", text, text_count(memory, captures_over, "capture"));
-    return decided_by(memory, misfit ? misfit : nearest, misfit ? TONE_NOTICE : TONE_GOOD, text);
+    if (misfit) return decided_by(memory, misfit, TONE_NOTICE, text);
+    assert(nearest);
+    bench_headline headline = decided_by(memory, nearest, TONE_GOOD, text);
+    const bench_result *best = chosen_result(record, bench_find_choice(record, nearest));
+    if (best != nearest)
+        headline.reason = pool_format(memory, "the worst frame of %s%s%s is %s, but %s", best->scene,
+                                      text_is_set(best->variant) ? " with " : "", best->variant,
+                                      word_fit(memory, best), word_fit(memory, nearest));
+    return headline;
 }
 
 static bench_headline from_results(pool *memory, const bench_record *record) {

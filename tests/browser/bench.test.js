@@ -88,7 +88,7 @@ test("the verdict and the presets come first, and a frame tells what it did", as
   assert.equal(await page.textContent("h1"), "the best preset that fits 16.67 ms is high");
   assert.equal(
     await page.textContent("#reason"),
-    "house/ultra: the worst frame in blast is 30.0 ms, over its budget of 16.67 ms",
+    "the worst frame of house is 12.0 ms in blast under high, but 30.0 ms in blast under ultra",
   );
   assert.deepEqual((await cells(page, "presets", 2)).slice(0, 2), ["ultraover", "30.0\nframe 50, in blast"]);
   assert.match((await texts(page, ".stacks .figure"))[1], /^2.27 ms/);

@@ -142,7 +142,8 @@ static void every_output_leads_with_the_stored_verdict_and_has_one_mean(void **s
     (void)state;
     write_log("in", "house", "high", 9, "");
     write_log("in", "house", "ultra", 28.7, "");
-    const char *why = "house/ultra: the worst frame in blast is 28.7 ms, over its budget of 16.67 ms";
+    const char *why =
+        "the worst frame of house is 9.00 ms in blast under high, but 28.7 ms in blast under ultra";
     const char *printed = shell_expect(0, "rubble report in --out o | tr -s ' '").out;
     const cJSON *verdict = json_at(read_json("o/bench.json"), "verdict");
     assert_string_equal(json_text_at(verdict, "reason"), why);
@@ -159,8 +160,9 @@ static void every_output_leads_with_the_stored_verdict_and_has_one_mean(void **s
                     " ultra 1.14 1.00 1.00 1.00 28.7 1 ");
     assert_contains(shell_expect(0, "rubble compare o o | tr -s ' '").out, " house/ultra 1.14 1.14 ");
 
-    assert_contains(shell_expect(0, "rubble report in/house-ultra.csv").out,
-                    pool_format(&scratch_memory, "warning: 1 of 1 result over 16.67 ms\nwhy: %s\n", why));
+    assert_contains(
+        shell_expect(0, "rubble report in/house-ultra.csv").out,
+        "warning: 1 of 1 result over 16.67 ms\nwhy: house/ultra: the worst frame in blast is 28.7 ms");
     write_log("near", "house", "high", 16.66, "");
     assert_contains(shell_expect(0, "rubble report near").out,
                     "is 16.6600 ms, within its budget of 16.67 ms");

@@ -159,7 +159,6 @@ function footer() {
     build.version && `Rubble ${build.version}, ${build.compiler}${build.optimized ? "" : ", not optimized"}`,
     ...(bench.params ?? []).map((param) => `--param ${param}`),
     ...(bench.sets ?? []).map((set) => `--set ${set}`),
-    started,
   ];
   const files = Object.entries({
     "bench.json": "bench.json",
@@ -172,7 +171,7 @@ function footer() {
   return make(
     "footer",
     { class: "faint" },
-    make("p", {}, facts.filter(Boolean).join(" · ")),
+    make("p", {}, facts.filter(Boolean).join(" · "), make("span", { class: "unbroken" }, started)),
     make("p", {}, ...files.map(([name, file]) => make("a", { href: fileUrl(file) }, name))),
   );
 }

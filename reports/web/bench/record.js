@@ -141,7 +141,7 @@ const phaseColor = palette(
 bench.results.forEach((result, index) => Object.assign(result, { index, color: presetColor(result.preset) }));
 
 /** @param {number} ratio */
-const wordRatio = (ratio) => ratio.toFixed(ratio < 0.001 ? 4 : ratio < 0.1 ? 3 : ratio < 10 ? 2 : 1);
+const wordRatio = (ratio) => ratio.toFixed(ratio < 0.01 ? 4 : ratio < 0.1 ? 3 : ratio < 10 ? 2 : 1);
 
 /** "blast hit*12" gives "blast, hit ×12". @param {string} events */
 const wordEvents = (events) => events.replaceAll(" ", ", ").replaceAll("*", "\u00a0×");
