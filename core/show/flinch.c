@@ -57,9 +57,11 @@ static void forget_part(void *self, uint32_t part) {
 }
 
 void rbl_flinches_step(rbl_flinches *flinches) {
-    for (uint32_t i = flinches->live.count; i--;)
-        if (age_of(flinches, &flinches->live.items[i]) >= SHAKE_SECONDS)
-            forget_part(flinches, flinches->live.items[i].part);
+    for (uint32_t i = flinches->live.count; i--;) {
+        const rbl_flinch *flinch = &flinches->live.items[i];
+        rbl_part_changed(flinches->stage.structure, flinch->part, RBL_CHANGE_LOOK);
+        if (age_of(flinches, flinch) >= SHAKE_SECONDS) forget_part(flinches, flinch->part);
+    }
 }
 
 static void transfer(void *self, rbl_archive *archive) {

@@ -62,6 +62,7 @@ void rbl_world_list_modules(rbl_world *world) {
         // What waits for the host
         {&rbl_event_log_module, &world->context.events},
         {&rbl_kept_events_module, world},
+        {&rbl_tracker_module, &world->tracker},
 
         {0},
     };

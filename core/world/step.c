@@ -85,6 +85,7 @@ static bool step(rbl_world *world, const void *def, void *result, rbl_error *err
 
     step_show(world);
     rbl_kept_events_module.step(world);
+    rbl_tracker_step(&world->tracker);
     rbl_slots_end_step(&world->structure);
     return true;
 }

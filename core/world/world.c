@@ -41,6 +41,7 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     world->queue =
         (rbl_queue){.stage = world->stage, .debris = &world->debris, .particles = &world->particles};
     rbl_world_assemble_matter(world);
+    world->tracker = (rbl_tracker){.queue = &world->queue};
     rbl_world_list_modules(world);
     return true;
 }

@@ -6,6 +6,7 @@
 #include "core/matter/lattices/lattices.h"
 #include "core/matter/parts/structure.h"
 #include "core/matter/voxels/voxels.h"
+#include "core/show/changes.h"
 #include "core/show/debris/queue.h"
 #include "core/show/flinch.h"
 #include "core/show/marks/marks.h"
@@ -65,6 +66,7 @@ struct rbl_world {
     uint32_t marked;         ///< How many of those have left their marks already.
 
     rbl_kept_events kept_events;
+    rbl_tracker tracker;
 
     rbl_indices scratch;
     RBL_ARRAY(rbl_part_id) found;

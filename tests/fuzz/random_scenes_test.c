@@ -7,6 +7,7 @@
 
 #include "bench/play.h"
 #include "tests/e2e/support.h"
+#include "tests/support/mirror.h"
 
 #define DEFAULT_SEEDS "1-16"
 
@@ -15,10 +16,11 @@ enum { DRAWN_EVERY = 4 };
 
 static bool is_finite(rbl_vec3 v) { return isfinite(v.x + v.y + v.z); }
 
-/// For what a scene cannot ask about.
+/// For what a scene cannot ask about. The context is a mirror.
 static bool check_show(void *context, player *playing, rbl_error *error) {
-    (void)context;
-    const rbl_world *world = script_world(player_script(playing));
+    rbl_world *world = script_world(player_script(playing));
+    const char *fault = mirror_follow(context, world);
+    if (fault) return rbl_fail(error, RBL_FAULT, "at step %u %s", rbl_world_steps(world), fault);
     for (uint32_t i = rbl_world_stats(world).particles; i--;) {
         rbl_particle_view particle = rbl_world_particle(world, i);
         if (!is_finite(particle.pose.position) || !is_finite(particle.size) ||
@@ -42,6 +44,15 @@ static const char *fault_of(pool *memory, const run_result *result) {
     return result->expectations.count ? NULL : "it checked nothing";
 }
 
+static run_result play_and_check_show(pool *memory, play_def def) {
+    mirror copy = {0};
+    def.on_moment = check_show;
+    def.context = &copy;
+    run_result result = play_scene(memory, &def);
+    mirror_free(&copy);
+    return result;
+}
+
 static const char *try_seed(pool *memory, uint64_t seed) {
     static const char *const OTHER_PRESETS[] = {"off", "low", "medium", "ultra", "ultra"};
     scene_options options = {.seed = {true, seed}, .timeout_s = 600};
@@ -51,14 +62,13 @@ static const char *try_seed(pool *memory, uint64_t seed) {
     play_def logged = def;
     logged.event_log = "events.jsonl";
     logged.draws = seed % DRAWN_EVERY == 0 && !getenv("UNDRAWN");
-    logged.on_moment = check_show;
-    run_result first = play_scene(memory, &logged);
+    run_result first = play_and_check_show(memory, logged);
     if (fault_of(memory, &first)) return fault_of(memory, &first);
 
     play_def other = def;
     other.preset = OTHER_PRESETS[seed % 5];
     options.threads = 2;
-    run_result second = play_scene(memory, &other);
+    run_result second = play_and_check_show(memory, other);
     if (fault_of(memory, &second))
         return pool_format(memory, "under %s: %s", other.preset, fault_of(memory, &second));
     if (second.hash.outcome != first.hash.outcome)

@@ -6,6 +6,7 @@
 #include "rubble/blows.h"
 #include "rubble/build.h"
 #include "rubble/camera.h"
+#include "rubble/changes.h"
 #include "rubble/error.h"
 #include "rubble/events.h"
 #include "rubble/fluids.h"

@@ -21,6 +21,7 @@ void rbl_queue_add(rbl_queue *queue, const rbl_strike *breaks, uint32_t count) {
 static void count_as_shown(rbl_queue *queue, uint32_t part) {
     queue->is_waiting.items[part] = false;
     queue->shown++;
+    rbl_part_changed(queue->stage.structure, part, RBL_CHANGE_LOOK);
 }
 
 static const rbl_part *head_part(const rbl_queue *queue) {

@@ -46,7 +46,14 @@ static void shift(rbl_marks *marks, uint32_t from, uint32_t to) {
     rbl_meter_charge(&context->meter, (uint64_t)moved * LOOK_NS);
 }
 
-static void drop(rbl_marks *marks, uint32_t index) { shift(marks, index + 1, index); }
+static void tell_of(const rbl_marks *marks, uint32_t index) {
+    rbl_part_changed(marks->stage.structure, marks->labels.items[index].host, RBL_CHANGE_MARKS);
+}
+
+static void drop(rbl_marks *marks, uint32_t index) {
+    tell_of(marks, index);
+    shift(marks, index + 1, index);
+}
 
 static uint32_t oldest(const rbl_marks *marks) {
     uint32_t found = 0;
@@ -101,6 +108,7 @@ void rbl_marks_add(rbl_marks *marks, uint32_t part, rbl_mark mark) {
     shift(marks, place, place + 1);
     marks->live.items[place] = mark;
     marks->labels.items[place] = (label){.host = host, .birth = marks->made++};
+    tell_of(marks, place);
 }
 
 rbl_mark_list rbl_marks_of(const rbl_marks *marks, uint32_t part) {
@@ -117,7 +125,10 @@ void rbl_marks_wipe(rbl_marks *marks, uint32_t part) {
 static void remove_spent(rbl_marks *marks) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < marks->live.count; i++) {
-        if (marks->labels.items[i].is_spent) continue;
+        if (marks->labels.items[i].is_spent) {
+            tell_of(marks, i);
+            continue;
+        }
         marks->live.items[kept] = marks->live.items[i];
         marks->labels.items[kept++] = marks->labels.items[i];
     }

@@ -29,9 +29,9 @@ typedef struct {
 /// 1 - e^-x, the share of a difference that is gone after x time constants.
 static double relaxed(double x) { return x < 0.01 ? x * (1 - x * (0.5 - x / 6)) : 1 - rbl_exp(-x); }
 
-static void shift(rbl_heat_node *node, float toward, double share) {
+static void shift(const rbl_thermal *thermal, rbl_heat_node *node, float toward, double share) {
     rbl_strata_blend(&node->whole, toward, share);
-    node->temperature = rbl_strata_mean(&node->whole, node->graded);
+    rbl_node_take_temperature(thermal, node);
 }
 
 static void flow(rbl_thermal *thermal, uint32_t index, contact way, double seconds) {
@@ -62,15 +62,15 @@ static void flow(rbl_thermal *thermal, uint32_t index, contact way, double secon
     other->fed = thermal->beat;
     if (melts) {
         double all = capacity * (own - far);
-        shift(node, far,
+        shift(thermal, node, far,
               rbl_wasting_melt(thermal, other, all * relaxed(conductance * seconds / capacity)) / all);
         return;
     }
     double far_capacity = rbl_node_capacity(thermal, other),
            own_share = far_capacity / (capacity + far_capacity);
     double gone = relaxed(conductance * seconds / (capacity * own_share));
-    shift(node, far, gone * own_share);
-    shift(other, own, gone * (1 - own_share));
+    shift(thermal, node, far, gone * own_share);
+    shift(thermal, other, own, gone * (1 - own_share));
 }
 
 static float way_to_bond(const rbl_part *part, const rbl_bond *bond) {

@@ -2,6 +2,7 @@
 #include "core/matter/parts/parts.h"
 #include "core/systems/heat/fire.h"
 #include "core/systems/heat/links.h"
+#include "core/systems/heat/nodes.h"
 #include "core/systems/heat/sources.h"
 #include "core/systems/heat/thermal.h"
 #include "core/systems/heat/update.h"
@@ -40,7 +41,7 @@ static void douse(rbl_thermal *thermal, uint32_t index) {
     rbl_emitter_stop(thermal, &node->emitter);
     quench(&node->whole);
     quench(&node->spot);
-    node->temperature = rbl_strata_mean(&node->whole, node->graded);
+    rbl_node_take_temperature(thermal, node);
 }
 
 static void douse_near(rbl_thermal *thermal, rbl_vec3 position, float radius, bool only_fires) {

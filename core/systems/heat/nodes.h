@@ -25,6 +25,12 @@ void rbl_node_schedule(rbl_thermal *thermal, uint32_t index, uint32_t period);
 /// Takes a node from its part. It must be neither alight nor emitting.
 void rbl_node_release(rbl_thermal *thermal, uint32_t index);
 
+/// Brings its mean temperature up to date with its layers, which have changed.
+static inline void rbl_node_take_temperature(const rbl_thermal *thermal, rbl_heat_node *node) {
+    node->temperature = rbl_strata_mean(&node->whole, node->graded);
+    rbl_part_changed(thermal->structure, node->part, RBL_CHANGE_LOOK);
+}
+
 void rbl_node_measure_exposed(const rbl_thermal *thermal, rbl_heat_node *node);
 
 /// J/K of what has not melted off.

@@ -25,7 +25,7 @@ static void advance(rbl_thermal *thermal, rbl_heat_node *node, double seconds) {
     rbl_slab slab = rbl_node_slab(thermal, node);
     double spare = rbl_strata_advance(&node->whole, &slab, rbl_exposure_climate(exposure, air), seconds,
                                       rbl_melting_point(part));
-    node->temperature = rbl_strata_mean(&node->whole, node->graded);
+    rbl_node_take_temperature(thermal, node);
     if (spare > 0) rbl_wasting_melt(thermal, node, spare * node->exposed);
     rbl_thermal_charge(thermal, ADVANCE_NS);
 
@@ -95,6 +95,7 @@ void rbl_node_update(rbl_thermal *thermal, uint32_t index) {
     progress before = progress_of(node);
     double unseen = seconds_since(thermal, node->advanced);
     rbl_push(rbl_thermal_heap(thermal), &thermal->updated, node->part);
+    rbl_part_changed(thermal->structure, node->part, RBL_CHANGE_LOOK);
     rbl_thermal_charge(thermal, UPDATE_NS);
     rbl_node_catch_up(thermal, index);
     if (!rbl_wasting_settle(thermal, node)) {

@@ -28,6 +28,7 @@ double rbl_wasting_melt(const rbl_thermal *thermal, rbl_heat_node *node, double 
                     figures->specific_heat * rbl_max(0, figures->melting_point - node->temperature));
     double left = 1 - node->charred - node->melted, share = joules < left * whole ? joules / whole : left;
     node->melted = (float)(node->melted + share);
+    rbl_part_changed(thermal->structure, node->part, RBL_CHANGE_LOOK);
     return share * whole;
 }
 

@@ -86,6 +86,8 @@ static bool judge(rbl_analysis *self, rbl_bond_load *loads, rbl_allowance *left)
         load->utilisation = rbl_max(rbl_utilisation_at(network->structure, load, 0),
                                     rbl_utilisation_at(network->structure, load, 1));
         if (!rbl_bond_load_is_finite(load)) *load = (rbl_bond_load){0}; // The solve has broken down.
+        for (int end = 0; end < 2; end++)
+            rbl_part_changed(network->structure, edge->parts[end], RBL_CHANGE_LOOK);
         if (load->utilisation > 1) rbl_push(heap_of(self), &self->overloaded, edge->bond);
     }
     return true;

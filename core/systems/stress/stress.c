@@ -206,6 +206,7 @@ void rbl_stress_reset_object(rbl_stress *stress, uint32_t object) {
     rbl_each_part (structure, object, part) {
         if (entry_of(stress, part)) wake(stress, entry_of(stress, part));
         forget_loads(stress, part);
+        rbl_part_changed(structure, part, RBL_CHANGE_LOOK);
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < stress->awake.count; i++) {

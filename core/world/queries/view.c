@@ -71,3 +71,13 @@ rbl_particle_view rbl_world_particle(const rbl_world *world, uint32_t index) {
     return index < world->particles.live.count ? rbl_particles_view(&world->particles, index)
                                                : (rbl_particle_view){0};
 }
+
+static bool take_changes(rbl_world *world, const void *def, void *result, rbl_error *error) {
+    (void)def, (void)error;
+    *(rbl_changes *)result = rbl_tracker_take(&world->tracker);
+    return true;
+}
+
+bool rbl_world_take_changes(rbl_world *world, rbl_changes *changes, rbl_error *error) {
+    return rbl_world_protect(world, take_changes, NULL, changes, error);
+}
