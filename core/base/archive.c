@@ -1,5 +1,7 @@
 #include "core/base/archive.h"
 
+#include "core/base/sparse.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -79,6 +81,20 @@ void rbl_transfer_indices(rbl_archive *archive, rbl_indices *indices, uint32_t l
     rbl_transfer_plain(archive, indices);
     for (uint32_t i = 0; rbl_is_loading(archive) && i < indices->count; i++)
         rbl_require(archive->audit, indices->items[i] < limit);
+}
+
+void rbl_transfer_sparse(rbl_archive *archive, rbl_indices *values, uint32_t index_limit,
+                         uint32_t value_limit) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < values->count; i++) count += values->items[i] != 0;
+    count = rbl_transfer_count(archive, count, 2 * sizeof(uint32_t));
+    for (uint32_t index = 0; count--; index++) {
+        while (!rbl_is_loading(archive) && !values->items[index]) index++;
+        uint32_t value = rbl_sparse_get(values, index);
+        rbl_transfer_index(archive, index, index_limit);
+        rbl_transfer_index(archive, value, value_limit);
+        if (rbl_is_loading(archive)) rbl_sparse_set(archive->heap, values, index, value);
+    }
 }
 
 const char *rbl_transfer_text(rbl_archive *archive, const char *text) {

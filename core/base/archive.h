@@ -153,6 +153,10 @@ void *rbl_transfer_room(rbl_archive *archive, void *items, uint32_t *count, uint
 /// Transfers a list of indices, each of which must be below `limit`.
 void rbl_transfer_indices(rbl_archive *archive, rbl_indices *indices, uint32_t limit);
 
+/// Transfers the numbers of a sparse table that are not 0, with their indices. Each must be below its limit.
+void rbl_transfer_sparse(rbl_archive *archive, rbl_indices *values, uint32_t index_limit,
+                         uint32_t value_limit);
+
 /// Transfers whether an optional thing is there, and returns that.
 static inline bool rbl_transfer_presence(rbl_archive *archive, bool is_there) {
     rbl_transfer(archive, is_there);

@@ -22,6 +22,13 @@ _Noreturn void rbl_audit_fail(rbl_audit *audit, const char *fault);
 #define rbl_require(audit, condition) \
     ((condition) ? (void)0 : rbl_audit_fail(audit, "it is not so that " #condition))
 
+/// Requires that a check of input passes, and gives its message if not. `check` names its error `&refusal`.
+#define rbl_require_passes(audit, check)                      \
+    do {                                                      \
+        rbl_error refusal;                                    \
+        if (!(check)) rbl_audit_fail(audit, refusal.message); \
+    } while (0)
+
 /// `count` zeroed items, which last until the audit ends.
 #define rbl_audit_scratch(audit, type, count) \
     ((type *)rbl_alloc(&(audit)->heap, (size_t)(count) * sizeof(type)))

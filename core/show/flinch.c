@@ -56,7 +56,8 @@ static void forget_part(void *self, uint32_t part) {
     flinches->place_of.items[part] = 0;
 }
 
-void rbl_flinches_step(rbl_flinches *flinches) {
+static void step(void *self) {
+    rbl_flinches *flinches = self;
     for (uint32_t i = flinches->live.count; i--;) {
         const rbl_flinch *flinch = &flinches->live.items[i];
         rbl_part_changed(flinches->stage.structure, flinch->part, RBL_CHANGE_LOOK);
@@ -86,6 +87,8 @@ static void validate(const void *self, rbl_audit *audit) {
 const rbl_module rbl_flinches_module = {
     .name = "flinches",
     .tier = RBL_TIER_SHOW,
+    .step = step,
+    .phase = RBL_PHASE_DEBRIS,
     .notice = notice,
     .heeds = RBL_HEEDS(STRUCK),
     .forget_part = forget_part,

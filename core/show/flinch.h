@@ -17,9 +17,6 @@ typedef struct {
 
 extern const rbl_module rbl_flinches_module;
 
-/// Drops those that have died away.
-void rbl_flinches_step(rbl_flinches *flinches);
-
 bool rbl_part_flashes(const rbl_flinches *flinches, uint32_t part);
 
 /// See `shake` of rbl_part_view.

@@ -7,7 +7,7 @@
 typedef struct {
     rbl_strike strike;
     rbl_pose pose;     ///< Of the part when it broke.
-    rbl_motion motion; ///< Likewise.
+    rbl_motion motion; ///< That the part had then.
     rbl_vec3 middle;
     float radius; ///< Of a sphere about the middle that holds the part.
     float bottom, height;

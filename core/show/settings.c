@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/check.h"
+#include "core/show/stage.h"
 
 static const char *const debris_names[] = {"off", "fall", "physics", "collide", NULL};
 static const char *const particle_names[] = {"off", "reduced", "full", NULL};
@@ -11,6 +12,7 @@ static const char *const switch_names[] = {"false", "true", "off", "on", NULL};
 
 #define SETTING(key, kind) .name = #key, .type = RBL_SETTING_##kind, .offset = offsetof(rbl_settings, key)
 
+/// Saved worlds have the settings in this order, so a new one goes last.
 const rbl_setting rbl_setting_table[] = {
     {SETTING(debris, CHOICE), "How chunks move", .choices = debris_names},
     {SETTING(particles, CHOICE), "How many particles an effect gives", .choices = particle_names},
@@ -109,3 +111,25 @@ bool rbl_settings_check(const rbl_settings *settings, rbl_error *error) {
         if (!check_value(setting, rbl_settings_get(settings, setting), error)) return false;
     return true;
 }
+
+static void validate(const void *self, rbl_audit *audit) {
+    rbl_require_passes(audit, rbl_settings_check(self, &refusal));
+}
+
+/// A world that was saved before a setting was added has that of the default preset.
+static void transfer(void *self, rbl_archive *archive) {
+    uint32_t known = RBL_COUNT_OF(rbl_setting_table) - 1, count = rbl_transfer_count(archive, known, 1);
+    rbl_expect(archive, count <= known);
+    for (const rbl_setting *setting = rbl_setting_table; setting < rbl_setting_table + count; setting++) {
+        void *field = (char *)self + setting->offset;
+        if (setting->type == RBL_SETTING_SWITCH)
+            rbl_transfer(archive, *(bool *)field);
+        else
+            rbl_transfer_bytes(archive, field, sizeof(uint32_t));
+    }
+    // The modules that load next act on them.
+    if (rbl_is_loading(archive)) validate(self, archive->audit);
+}
+
+const rbl_module rbl_settings_module = {
+    .name = "settings", .tier = RBL_TIER_HOST, .transfer = transfer, .validate = validate};

@@ -60,9 +60,10 @@ static void write_impact_keys(const rbl_material *material, rbl_blow blow, sound
 /// False if the key is silenced.
 static bool add_key(const rbl_sound_map *map, rbl_sounds *sounds, const char *key) {
     const rbl_name *replaced = rbl_names_find(&map->keys, "sound", key, NULL);
-    if (replaced && !(key = map->replacements.items[replaced->value - 1])) return false;
+    if (replaced && !(key = map->replacements.items[replaced - map->keys.names.items])) return false;
     for (uint32_t i = 0; i < sounds->count; i++)
         if (strcmp(sounds->keys[i], key) == 0) return true;
+    rbl_assert(sounds->count < RBL_MAX_SOUNDS);
     snprintf(sounds->keys[sounds->count++], sizeof(sound_key), "%s", key);
     return true;
 }
@@ -120,13 +121,44 @@ static bool check_key(const rbl_library *library, const char *key, rbl_error *er
     return search.is_found || rbl_fail_unknown(error, "sound key", &search.suggestion);
 }
 
+static void replace(rbl_sound_map *map, rbl_heap *heap, const char *key, const char *replacement) {
+    const rbl_name *name = rbl_names_add(&map->keys, heap, key);
+    if (map->replacements.count < map->keys.names.count) rbl_push(heap, &map->replacements, NULL);
+    const char **kept = &map->replacements.items[name - map->keys.names.items];
+    rbl_free(heap, *kept);
+    *kept = replacement ? rbl_copy_text(heap, replacement) : NULL;
+}
+
 bool rbl_sounds_replace(rbl_sound_map *map, rbl_heap *heap, const rbl_library *library, const char *key,
                         const char *replacement, rbl_error *error) {
     if (!key) return rbl_fail(error, RBL_BAD_INPUT, "the sound key must not be NULL");
     if (!check_key(library, key, error) ||
         (replacement && !rbl_check_name("the replacement", replacement, error)))
         return false;
-    rbl_push(heap, &map->replacements, replacement ? rbl_copy_text(heap, replacement) : NULL);
-    rbl_names_add(&map->keys, heap, key)->value = map->replacements.count;
+    replace(map, heap, key, replacement);
     return true;
 }
+
+static void transfer(void *self, rbl_archive *archive) {
+    rbl_sound_map *map = self;
+    bool is_loading = rbl_is_loading(archive);
+    for (uint32_t i = 0, count = rbl_transfer_count(archive, map->replacements.count, 1); i < count; i++) {
+        const char *key = rbl_transfer_text(archive, is_loading ? NULL : map->keys.names.items[i].text);
+        const char *replacement = is_loading ? NULL : map->replacements.items[i];
+        if (rbl_transfer_presence(archive, replacement))
+            replacement = rbl_transfer_text(archive, replacement);
+        if (is_loading) replace(map, archive->heap, key, replacement);
+    }
+}
+
+static void validate(const void *self, rbl_audit *audit) {
+    const rbl_sound_map *map = self;
+    rbl_require(audit, map->replacements.count == map->keys.names.count);
+    for (uint32_t i = 0; i < map->replacements.count; i++) {
+        const char *replacement = map->replacements.items[i];
+        if (replacement) rbl_require_passes(audit, rbl_check_name("a replacement", replacement, &refusal));
+    }
+}
+
+const rbl_module rbl_sounds_module = {
+    .name = "sound keys", .tier = RBL_TIER_HOST, .transfer = transfer, .validate = validate};

@@ -1,15 +1,18 @@
 /// The sound keys of events, and those that a scene has replaced.
 #pragma once
 
+#include "core/base/module.h"
 #include "core/base/names.h"
 #include "core/material/library.h"
 #include "rubble/sounds.h"
 
 /// All zeros replaces nothing.
 typedef struct {
-    rbl_names keys;                       ///< A value is a place in `replacements`, from 1.
-    RBL_ARRAY(const char *) replacements; ///< NULL silences.
+    rbl_names keys;
+    RBL_ARRAY(const char *) replacements; ///< One for each key, in their order. NULL silences it.
 } rbl_sound_map;
+
+extern const rbl_module rbl_sounds_module;
 
 /// `material` is that of the event's part, or NULL.
 void rbl_sounds_of(const rbl_sound_map *map, const rbl_event *event, const rbl_material *material,

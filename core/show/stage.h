@@ -1,6 +1,7 @@
 /// What the show is played on. It reads the outcome through this, and never changes it.
 #pragma once
 
+#include "core/base/module.h"
 #include "core/matter/parts/structure.h"
 #include "rubble/settings.h"
 
@@ -9,7 +10,11 @@ typedef struct {
     const rbl_structure *structure;
     const rbl_settings *settings;
     const rbl_matter *matter;
+    const bool *has_changed; ///< Whether a part or a grid has come, gone or moved since the show's last step.
 } rbl_stage;
+
+/// Its state is the rbl_settings.
+extern const rbl_module rbl_settings_module;
 
 /// How many chunks may be alive at once.
 static inline uint32_t rbl_stage_chunk_cap(const rbl_stage *stage) {

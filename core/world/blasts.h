@@ -17,6 +17,3 @@ void rbl_world_step_fuses(rbl_world *world);
 bool rbl_world_check_filling(rbl_world *world, const rbl_part_def *def, const rbl_polytope *shape,
                              rbl_error *error);
 void rbl_world_fill_part(rbl_world *world, const rbl_part_def *def, uint32_t part);
-
-/// Makes a part's fuse and contents as they were built.
-void rbl_world_refill_part(rbl_world *world, uint32_t part);

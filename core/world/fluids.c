@@ -21,12 +21,6 @@ void rbl_world_fill_part(rbl_world *world, const rbl_part_def *def, uint32_t par
     if (def->explosive) rbl_fuses_set_charge(&world->fuses, part, def->explosive);
 }
 
-void rbl_world_refill_part(rbl_world *world, uint32_t part) {
-    rbl_container *container = rbl_fluids_container(&world->fluids, part);
-    if (container) rbl_fluids_refill(&world->fluids, container);
-    rbl_fuses_forget(&world->fuses, part);
-}
-
 bool rbl_world_container(const rbl_world *world, rbl_part_id part, rbl_container_info *info) {
     const rbl_container *container = rbl_fluids_container(&world->fluids, part.index);
     if (container) *info = rbl_container_describe(&world->fluids, container);
@@ -37,7 +31,7 @@ uint32_t rbl_world_leak_count(const rbl_world *world) { return world->fluids.jet
 
 rbl_leak rbl_world_leak(const rbl_world *world, uint32_t index) {
     if (index >= world->fluids.jets.count) return (rbl_leak){0};
-    return rbl_stream_describe(&world->fluids, world->fluids.jets.items[index]);
+    return rbl_fluid_jet_describe(&world->fluids, world->fluids.jets.items[index]);
 }
 
 uint32_t rbl_world_pool_count(const rbl_world *world) { return world->fluids.pools.count; }

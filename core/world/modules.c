@@ -24,6 +24,9 @@ void rbl_world_list_modules(rbl_world *world) {
     // Modules step, load and are validated in this order.
     const rbl_instance table[] = {
         // What the host gave
+        {&rbl_settings_module, &world->settings}, // Before the rules, whose loading configures both solvers.
+        {&rbl_life_rules_module, &world->debris},
+        {&rbl_sounds_module, &world->sounds},
         {&rbl_library_module, &world->library},
         {&rbl_rules_module, world},
         {&rbl_moulds_module, &world->structure.moulds},
@@ -34,11 +37,13 @@ void rbl_world_list_modules(rbl_world *world) {
         {&rbl_looks_module, &world->structure},
 
         // Tools and soil
+        {&rbl_tools_module, &world->tools},
         {&rbl_soil_module, &world->soil},
 
         // Heat, fuses and fluids
         {&rbl_thermal_module, &world->thermal},
-        {&rbl_triggers_module, world},
+        {&rbl_fuses_module, &world->fuses},
+        {&rbl_fluids_module, &world->fluids},
 
         // Stress
         {&rbl_stress_module, world->stress},
@@ -55,9 +60,14 @@ void rbl_world_list_modules(rbl_world *world) {
         {&rbl_damage_module, &world->damage},
 
         // The show
+        {&rbl_queue_module, &world->queue},
         {&rbl_debris_module, &world->debris},
+        {&rbl_marks_module, &world->marks},
         {&rbl_flinches_module, &world->flinches},
         {&rbl_effects_module, world},
+        {&rbl_stains_module, &world->stains},
+        {&rbl_plumes_module, &world->plumes},
+        {&rbl_particles_module, &world->particles},
 
         // What waits for the host
         {&rbl_event_log_module, &world->context.events},

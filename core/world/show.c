@@ -31,9 +31,6 @@ static void notice(void *self, const rbl_change *change) {
     rbl_push(&world->context.heap, &world->unshown, *change->event);
 }
 
-const rbl_module rbl_effects_module = {
-    .name = "effects", .tier = RBL_TIER_SHOW, .notice = notice, .heeds = RBL_HEEDS(EVENT)};
-
 void rbl_world_leave_marks(rbl_world *world) {
     while (world->marked < world->unshown.count)
         rbl_marks_follow(&world->marks, &world->unshown.items[world->marked++]);
@@ -95,12 +92,19 @@ static void feed_plumes(rbl_world *world) {
     }
 }
 
-void rbl_world_step_particles(rbl_world *world, bool stage_changed) {
-    rbl_world_follow_events(world);
-    if (stage_changed) rbl_stains_settle(&world->stains);
-    feed_plumes(world);
-    rbl_particles_step(&world->particles);
+static void step(void *self) {
+    rbl_world_follow_events(self);
+    feed_plumes(self);
 }
+
+const rbl_module rbl_effects_module = {
+    .name = "effects",
+    .tier = RBL_TIER_SHOW,
+    .step = step,
+    .phase = RBL_PHASE_PARTICLES,
+    .notice = notice,
+    .heeds = RBL_HEEDS(EVENT),
+};
 
 /// Pools come first, and share the cap.
 uint32_t rbl_world_stain_count(const rbl_world *world) {

@@ -48,15 +48,12 @@ static void move_bodies(rbl_world *world) {
 /// It only reads the outcome.
 static void step_show(rbl_world *world) {
     enter(world, RBL_PHASE_DEBRIS);
-    bool stage_changed = rbl_world_update_debris_surroundings(world) || world->voxels.were_edited;
-    enter(world, RBL_PHASE_BREAK);
-    rbl_queue_step(&world->queue);
-    enter(world, RBL_PHASE_DEBRIS);
-    rbl_debris_step(&world->debris, stage_changed);
-    rbl_marks_sweep(&world->marks, &world->queue);
-    rbl_flinches_step(&world->flinches);
-    enter(world, RBL_PHASE_PARTICLES);
-    rbl_world_step_particles(world, stage_changed);
+    world->stage_has_changed = rbl_world_update_debris_surroundings(world) || world->voxels.were_edited;
+    rbl_each_module (world, each) {
+        if (each->module->tier != RBL_TIER_SHOW || !each->module->step) continue;
+        enter(world, each->module->phase);
+        each->module->step(each->self);
+    }
 }
 
 static bool step(rbl_world *world, const void *def, void *result, rbl_error *error) {

@@ -15,7 +15,8 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     rbl_rules rules = rbl_rules_default();
     rbl_world_keep_rules(world, &rules);
     rbl_settings_preset(&world->settings, RBL_DEFAULT_PRESET, error);
-    world->stage = (rbl_stage){context, &world->structure, &world->settings, &world->matter};
+    world->stage =
+        (rbl_stage){context, &world->structure, &world->settings, &world->matter, &world->stage_has_changed};
 
     rbl_physics_def bodies = rbl_world_bodies_def(world), debris = rbl_world_debris_def(world);
     world->physics = rbl_physics_create(&context->heap, context->jobs, &bodies);
@@ -31,10 +32,10 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
                                  .physics = rbl_physics_create(&context->heap, context->jobs, &debris)};
     world->particles = (rbl_particles){.stage = world->stage};
     world->shield = (rbl_shield){context, .matter = &world->matter};
-    world->fuses = (rbl_fuses){.structure = &world->structure};
+    world->fuses = (rbl_fuses){.structure = &world->structure, .thermal = &world->thermal};
     world->fluids =
         (rbl_fluids){.structure = &world->structure, .thermal = &world->thermal, .matter = &world->matter};
-    world->marks = (rbl_marks){.stage = world->stage};
+    world->marks = (rbl_marks){.stage = world->stage, .queue = &world->queue};
     world->flinches = (rbl_flinches){.stage = world->stage};
     world->plumes = (rbl_plumes){.particles = &world->particles};
     world->stains = (rbl_stains){.stage = world->stage};

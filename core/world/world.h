@@ -51,10 +51,10 @@ struct rbl_world {
     rbl_shield shield;
     rbl_fuses fuses;
     rbl_fluids fluids;
-    rbl_event_queue blows; ///< That fuses and containers have yet to follow. Empty between calls.
 
     // The show
     rbl_stage stage;
+    bool stage_has_changed;
     rbl_queue queue;
     rbl_debris debris;
     rbl_particles particles;
@@ -73,7 +73,7 @@ struct rbl_world {
 };
 
 /// The modules whose state is the world itself.
-extern const rbl_module rbl_rules_module, rbl_triggers_module, rbl_effects_module;
+extern const rbl_module rbl_rules_module, rbl_effects_module;
 
 /// Its state is the context.
 extern const rbl_module rbl_clock_module;
@@ -116,9 +116,6 @@ void rbl_world_leave_marks(rbl_world *world);
 
 /// Its fire, smoke and scorch, if it is `visual`.
 void rbl_world_show_blast(rbl_world *world, const rbl_blast_def *blast);
-
-/// `stage_changed` says whether a part has come, gone or moved.
-void rbl_world_step_particles(rbl_world *world, bool stage_changed);
 
 /// Fails overloaded bonds, and breaks the parts that are crushed.
 void rbl_world_step_stress(rbl_world *world);

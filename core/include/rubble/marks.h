@@ -15,7 +15,7 @@ typedef enum {
     RBL_MARK_SMUDGE, ///< The same but fainter, round something that has burnt away.
     RBL_MARK_DENT,   ///< What is d metres from `position` is pushed in by depth (1 - (d / radius)^2)^2.
     RBL_MARK_GRAZE,  ///< The streak that a ricochet leaves, `radius` each way along `along`.
-    RBL_MARK_GASH,   ///< A blade's cut, likewise.
+    RBL_MARK_GASH,   ///< A blade's cut, which lies as a graze does.
     RBL_MARK_STAR,   ///< Cracks that run out to `radius` through something clear.
     RBL_MARK_ENTRY,  ///< A hole. `radius` is that of the bore, and a crater may be several times as wide.
     RBL_MARK_EXIT,   ///< The far end of one that goes through.

@@ -186,6 +186,10 @@ static inline rbl_part *rbl_part_at(const rbl_structure *structure, uint32_t ind
     return &structure->parts.items[index];
 }
 
+/// Transfers the index of a part, which may be one that has gone but is never 0.
+#define rbl_transfer_part(archive, structure, field) \
+    (rbl_transfer_index(archive, field, (structure)->parts.count), rbl_expect(archive, (field) != 0))
+
 static inline rbl_object *rbl_object_at(const rbl_structure *structure, uint32_t index) {
     return &structure->objects.items[index];
 }

@@ -1,7 +1,5 @@
 #include "core/show/debris/debris.h"
 
-#include <string.h>
-
 #include "core/base/hash.h"
 #include "core/geometry/precise.h"
 
@@ -97,8 +95,7 @@ static void make_room(rbl_debris *debris, uint32_t arriving) {
     if (!count) return;
     rbl_assert(count <= debris->live.count);
     for (uint32_t i = 0; i < count; i++) discard(debris, rbl_live_chunk(debris, i));
-    debris->live.count -= count;
-    memmove(debris->live.items, debris->live.items + count, debris->live.count * sizeof *debris->live.items);
+    rbl_erase(&debris->live, 0, count);
 
     uint32_t hurried =
         least(least(arriving, debris->live.count), debris->stage.settings->max_debris / HEADROOM_SHARE);
@@ -149,6 +146,7 @@ static void set_going(rbl_debris *debris, rbl_chunk *chunk, rbl_motion motion, r
         return;
     }
     chunk->state = RBL_CHUNK_FLYING;
+    chunk->speed = 0;
     rbl_piece_def piece = {collider ? collider : rbl_collider_create(heap, fragment->shape),
                            RBL_POSE_IDENTITY,
                            rbl_part_at(debris->stage.structure, chunk->part)->traits.material->density,
@@ -284,10 +282,12 @@ static uint32_t tend(rbl_debris *debris, rbl_chunk *chunk, bool stage_changed) {
     return chunk->state == RBL_CHUNK_DROPPING && !chunk->has_landed ? 0 : chunk->due;
 }
 
-void rbl_debris_step(rbl_debris *debris, bool stage_changed) {
+void rbl_debris_step(void *self) {
+    rbl_debris *debris = self;
     if (!debris->live.count) return;
     fly(debris);
-    stage_changed &= debris->stage.settings->debris == RBL_DEBRIS_FALL;
+    // The solver wakes those that fly when their floor goes.
+    bool stage_changed = *debris->stage.has_changed && !rbl_stage_chunks_fly(&debris->stage);
     if (debris->stage.context->step < debris->next_due && !stage_changed) return;
 
     uint32_t kept = 0;
@@ -301,7 +301,8 @@ void rbl_debris_step(rbl_debris *debris, bool stage_changed) {
     debris->live.count = kept;
 }
 
-void rbl_debris_drop_object(rbl_debris *debris, uint32_t object) {
+void rbl_debris_drop_object(void *self, uint32_t object) {
+    rbl_debris *debris = self;
     uint32_t kept = 0;
     rbl_meter_charge(&debris->stage.context->meter, (uint64_t)debris->live.count * LOOK_NS);
     for (uint32_t i = 0; i < debris->live.count; i++) {
@@ -355,16 +356,3 @@ rbl_chunk_view rbl_debris_view(const rbl_debris *debris, uint32_t index) {
     view.position = rbl_pose_apply(view.solid.pose, chunk->fragment.center);
     return view;
 }
-
-static void notice(void *self, const rbl_change *change) {
-    rbl_debris *debris = self;
-    rbl_indices *list = change->kind == RBL_CHANGE_APPEARED ? &debris->appeared : &debris->vanished;
-    rbl_push(&debris->stage.context->heap, list, change->part);
-}
-
-const rbl_module rbl_debris_module = {
-    .name = "chunks",
-    .tier = RBL_TIER_SHOW,
-    .notice = notice,
-    .heeds = RBL_HEEDS(APPEARED) | RBL_HEEDS(VANISHED),
-};

@@ -24,10 +24,10 @@ typedef struct {
     float stay;    ///< How many times its life it stays for. Chunks differ, so that they sink one by one.
     uint32_t due;  ///< The step at which it should start to sink, or did. RBL_NONE is never.
     rbl_piece_id piece; ///< While it is flying, which includes lying where it flew to.
-    rbl_pose pose;      ///< While it is not.
-    float speed;        ///< m/s downward, while it is not.
+    rbl_pose pose;      ///< While it is not flying.
+    float speed;        ///< m/s downward, while it drops or sinks.
     float underside;    ///< Metres from its centre down to its lowest point, while it drops.
-    bool has_landed;    ///< While it drops.
+    bool has_landed;    ///< Whether one that drops lies on something.
     float floor;        ///< The height that it sinks through.
 } rbl_chunk;
 
@@ -45,7 +45,8 @@ typedef struct {
     rbl_indices nearby;
 } rbl_debris;
 
-extern const rbl_module rbl_debris_module;
+/// The state of both is the rbl_debris.
+extern const rbl_module rbl_life_rules_module, rbl_debris_module;
 
 /// `index` is a place in `live`.
 static inline rbl_chunk *rbl_live_chunk(const rbl_debris *debris, uint32_t index) {
@@ -72,10 +73,9 @@ void rbl_debris_obey(rbl_debris *debris, const rbl_settings *before);
 /// What launching that many will cost.
 uint64_t rbl_debris_launch_work(const rbl_debris *debris, uint32_t count);
 
-/// `stage_changed` says that a part has come, gone or moved since the last step.
-void rbl_debris_step(rbl_debris *debris, bool stage_changed);
-
-void rbl_debris_drop_object(rbl_debris *debris, uint32_t object);
+/// These two are the module's `step` and `forget_object`.
+void rbl_debris_step(void *self);
+void rbl_debris_drop_object(void *self, uint32_t object);
 
 void rbl_debris_shove(rbl_debris *debris, rbl_shield *shield);
 

@@ -13,18 +13,21 @@ static const double NS_PER_MS = 1e6;
 
 void rbl_queue_add(rbl_queue *queue, const rbl_strike *breaks, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
+        rbl_assert(!rbl_queue_holds(queue, breaks[i].part));
         rbl_push(&queue->stage.context->heap, &queue->breaks, breaks[i]);
         rbl_sparse_set(&queue->stage.context->heap, &queue->is_waiting, breaks[i].part, true);
     }
 }
 
 static void count_as_shown(rbl_queue *queue, uint32_t part) {
+    rbl_assert(rbl_queue_holds(queue, part));
     queue->is_waiting.items[part] = false;
     queue->shown++;
     rbl_part_changed(queue->stage.structure, part, RBL_CHANGE_LOOK);
 }
 
 static const rbl_part *head_part(const rbl_queue *queue) {
+    rbl_assert(rbl_queue_length(queue) > 0);
     return rbl_part_at(queue->stage.structure, queue->breaks.items[queue->head].part);
 }
 
@@ -39,15 +42,15 @@ static void finish_head(rbl_queue *queue) {
     rbl_meter_charge(&queue->stage.context->meter, BREAK_NS);
 }
 
-static void begin_cutting(rbl_queue *queue) {
+static void begin_cutting(rbl_queue *queue, bool is_fine) {
     rbl_context *context = queue->stage.context;
     const rbl_part *part = head_part(queue);
     rbl_cracks cracks = rbl_part_cracks(queue->stage.structure, part);
     queue->is_cutting = true;
-    queue->next_cell = queue->chunks.count = 0;
+    queue->is_fine = is_fine;
+    queue->progress = queue->chunks.count = 0;
     if (part->traits.sprite) {
-        queue->slicing = rbl_slicing_begin(&context->heap, part->traits.sprite, part->shape, cracks,
-                                           rbl_stage_chunks_fly(&queue->stage));
+        queue->slicing = rbl_slicing_begin(&context->heap, part->traits.sprite, part->shape, cracks, is_fine);
         return;
     }
     if (!queue->cuts) {
@@ -55,8 +58,7 @@ static void begin_cutting(rbl_queue *queue) {
         for (uint32_t i = 0; i < rbl_jobs_threads(context->jobs); i++)
             queue->clippers[i] = rbl_clipper_create(&context->heap);
     }
-    queue->fracturing = rbl_fracturing_begin(&context->heap, part->shape, part->volume, cracks,
-                                             rbl_stage_chunks_fly(&queue->stage));
+    queue->fracturing = rbl_fracturing_begin(&context->heap, part->shape, part->volume, cracks, is_fine);
     rbl_meter_charge(&context->meter, queue->fracturing.work_ns);
 }
 
@@ -80,7 +82,7 @@ static void begin_head(rbl_queue *queue) {
     const rbl_settings *settings = queue->stage.settings;
     rbl_vanish vanish = rbl_material_vanish(head_part(queue)->traits.material);
     if (vanish == RBL_VANISH_NONE && rbl_stage_chunk_cap(&queue->stage)) {
-        begin_cutting(queue);
+        begin_cutting(queue, rbl_stage_chunks_fly(&queue->stage));
         return;
     }
     if (head_part(queue)->traits.sprite) {
@@ -110,10 +112,12 @@ static void abandon_cutting(rbl_queue *queue) {
     rbl_heap *heap = &queue->stage.context->heap;
     for (uint32_t i = 0; i < queue->chunks.count; i++) free_chunk(heap, &queue->chunks.items[i]);
     end_cutting(queue);
-    queue->is_cutting = false;
+    queue->is_cutting = queue->must_recut = false;
 }
 
-void rbl_queue_drop_object(rbl_queue *queue, uint32_t object) {
+/// An object's breaks that are dropped count as shown.
+static void forget_object(void *self, uint32_t object) {
+    rbl_queue *queue = self;
     if (queue->is_cutting && head_part(queue)->traits.object == object) abandon_cutting(queue);
     uint32_t kept = 0;
     for (uint32_t i = queue->head; i < queue->breaks.count; i++) {
@@ -130,8 +134,7 @@ void rbl_queue_drop_object(rbl_queue *queue, uint32_t object) {
 static void cut_cells(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     rbl_queue *queue = context;
     for (uint32_t i = begin; i < end; i++)
-        rbl_fracturing_cut(&queue->fracturing, queue->next_cell + i, queue->clippers[worker],
-                           &queue->cuts[i]);
+        rbl_fracturing_cut(&queue->fracturing, queue->progress + i, queue->clippers[worker], &queue->cuts[i]);
 }
 
 /// Takes the shape and the skin.
@@ -146,11 +149,11 @@ static void keep_fragment(rbl_queue *queue, rbl_fragment fragment) {
     rbl_push(&context->heap, &queue->chunks, chunk);
 }
 
-static void cut_batch(rbl_queue *queue, uint64_t left_ns) {
+static void cut_batch(rbl_queue *queue, uint64_t most) {
     rbl_context *context = queue->stage.context;
-    uint32_t count = queue->fracturing.cell_count - queue->next_cell;
+    uint32_t count = queue->fracturing.cell_count - queue->progress;
     if (count > BATCH) count = BATCH;
-    if (count > left_ns / DEAR_CELL_NS) count = (uint32_t)(left_ns / DEAR_CELL_NS) + 1;
+    if (count > most) count = (uint32_t)most;
     rbl_jobs_run(context->jobs, count, JOB_GRAIN, cut_cells, queue);
     for (const rbl_cell_cut *cut = queue->cuts; cut < queue->cuts + count; cut++) {
         rbl_meter_charge(&context->meter, cut->work_ns);
@@ -160,7 +163,7 @@ static void cut_batch(rbl_queue *queue, uint64_t left_ns) {
             keep_fragment(queue, fragment);
         }
     }
-    queue->next_cell += count;
+    queue->progress += count;
 }
 
 static void slice_some(rbl_queue *queue) {
@@ -168,6 +171,30 @@ static void slice_some(rbl_queue *queue) {
     if (rbl_slicing_advance(&queue->slicing, &fragment)) keep_fragment(queue, fragment);
     rbl_meter_charge(&queue->stage.context->meter, queue->slicing.work_ns);
     queue->slicing.work_ns = 0;
+    queue->progress++;
+}
+
+/// Cuts up to `most` cells, or slices a little. False if the head has been cut to its end already.
+static bool cut_some(rbl_queue *queue, uint64_t most) {
+    rbl_assert(queue->is_cutting && most > 0);
+    if (queue->progress < queue->fracturing.cell_count)
+        cut_batch(queue, most);
+    else if (!rbl_slicing_is_done(&queue->slicing))
+        slice_some(queue);
+    else
+        return false;
+    return true;
+}
+
+/// Cuts the head of a loaded world as far as it had been. That work was counted before the save.
+static void recut(rbl_queue *queue) {
+    rbl_meter *meter = &queue->stage.context->meter;
+    uint64_t counted = meter->phase_work_ns[meter->phase];
+    uint32_t reached = queue->progress;
+    queue->must_recut = false;
+    begin_cutting(queue, queue->is_fine);
+    while (queue->progress < reached && cut_some(queue, reached - queue->progress)) continue;
+    meter->phase_work_ns[meter->phase] = counted;
 }
 
 /// Of a break that is larger than the whole cap, the biggest chunks stay.
@@ -202,23 +229,65 @@ static void launch_head(rbl_queue *queue) {
     finish_head(queue);
 }
 
-void rbl_queue_step(rbl_queue *queue) {
+static void step(void *self) {
+    rbl_queue *queue = self;
     const uint64_t *meter = &queue->stage.context->meter.phase_work_ns[RBL_PHASE_BREAK];
     const uint64_t start = *meter,
                    budget = 1 + (uint64_t)(queue->stage.settings->break_budget_ms * NS_PER_MS);
     // Under any other change of settings a cut goes on as it began, so that no run of changes can hold it up.
     if (queue->is_cutting && !rbl_stage_chunk_cap(&queue->stage)) abandon_cutting(queue);
+    if (queue->must_recut) recut(queue);
     for (uint64_t spent = 0; rbl_queue_length(queue) && spent < budget; spent = *meter - start) {
         if (!queue->is_cutting) {
             begin_head(queue);
-        } else if (queue->next_cell < queue->fracturing.cell_count) {
-            cut_batch(queue, budget - spent);
-        } else if (!rbl_slicing_is_done(&queue->slicing)) {
-            slice_some(queue);
-        } else if (can_afford_launch(queue, spent, budget)) {
+        } else if (!cut_some(queue, 1 + (budget - spent) / DEAR_CELL_NS)) {
+            if (!can_afford_launch(queue, spent, budget)) return;
             launch_head(queue);
-        } else {
-            return;
         }
     }
 }
+
+/// Of a strike it keeps what a launch reads.
+static void transfer(void *self, rbl_archive *archive) {
+    rbl_queue *queue = self;
+    rbl_transfer(archive, queue->shown);
+    uint32_t count = rbl_transfer_count(archive, rbl_queue_length(queue), sizeof(uint32_t));
+    for (uint32_t i = 0; i < count; i++) {
+        rbl_strike strike = rbl_is_loading(archive) ? (rbl_strike){0} : queue->breaks.items[queue->head + i];
+        rbl_transfer_part(archive, queue->stage.structure, strike.part);
+        rbl_transfer(archive, strike.toward, strike.violence);
+        rbl_expect(archive, !rbl_queue_holds(queue, strike.part));
+        if (rbl_is_loading(archive)) rbl_queue_add(queue, &strike, 1);
+    }
+}
+
+static void transfer_caches(void *self, rbl_archive *archive) {
+    rbl_queue *queue = self;
+    rbl_transfer(archive, queue->is_cutting);
+    if (queue->is_cutting) rbl_transfer(archive, queue->is_fine, queue->progress);
+    if (rbl_is_loading(archive)) queue->must_recut = queue->is_cutting;
+}
+
+static void validate(const void *self, rbl_audit *audit) {
+    const rbl_queue *queue = self;
+    uint32_t waiting = 0;
+    for (uint32_t i = 0; i < queue->is_waiting.count; i++) waiting += queue->is_waiting.items[i];
+    rbl_require(audit, queue->head <= queue->breaks.count && waiting == rbl_queue_length(queue));
+    rbl_require(audit, waiting || !queue->is_cutting);
+    for (uint32_t i = queue->head; i < queue->breaks.count; i++) {
+        uint32_t part = queue->breaks.items[i].part;
+        rbl_require(audit, rbl_queue_holds(queue, part));
+        rbl_require(audit, rbl_part_at(queue->stage.structure, part)->state == RBL_PART_BROKEN);
+    }
+}
+
+const rbl_module rbl_queue_module = {
+    .name = "waiting breaks",
+    .tier = RBL_TIER_SHOW,
+    .step = step,
+    .phase = RBL_PHASE_BREAK,
+    .forget_object = forget_object,
+    .transfer = transfer,
+    .transfer_caches = transfer_caches,
+    .validate = validate,
+};

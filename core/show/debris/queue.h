@@ -18,10 +18,13 @@ typedef struct {
     uint32_t shown;         ///< In the world's life.
     rbl_indices is_waiting; ///< Sparse, by part: whether it is among those that still wait.
 
-    bool is_cutting; ///< Whether the next four are at work on the head.
+    // The cutting of the head. A save keeps only the first three, from which the rest follows.
+    bool is_cutting;
+    bool is_fine;      ///< Long cells are split, as they are for chunks that fly.
+    uint32_t progress; ///< Cells that have been cut, or advances of the slicing.
+    bool must_recut;   ///< It has been loaded, and the next step must make the rest again.
     rbl_fracturing fracturing;
-    uint32_t next_cell;
-    rbl_slicing slicing; ///< In place of those two, for a sprite.
+    rbl_slicing slicing; ///< In place of `fracturing`, for a sprite.
     RBL_ARRAY(rbl_ready_chunk) chunks;
 
     rbl_cell_cut *cuts;                     ///< One for each cell of a batch.
@@ -29,13 +32,10 @@ typedef struct {
     RBL_ARRAY(uint64_t) keys;
 } rbl_queue;
 
+/// Its step works until the budget is spent. However small that is, it makes some progress.
+extern const rbl_module rbl_queue_module;
+
 void rbl_queue_add(rbl_queue *queue, const rbl_strike *breaks, uint32_t count);
-
-/// Drops an object's breaks, which count as shown.
-void rbl_queue_drop_object(rbl_queue *queue, uint32_t object);
-
-/// Works until this step's budget is spent. However small that is, it makes some progress.
-void rbl_queue_step(rbl_queue *queue);
 
 static inline uint32_t rbl_queue_length(const rbl_queue *queue) { return queue->breaks.count - queue->head; }
 

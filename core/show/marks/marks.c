@@ -117,7 +117,8 @@ rbl_mark_list rbl_marks_of(const rbl_marks *marks, uint32_t part) {
     return (rbl_mark_list){marks->live.items + own.first, own.count};
 }
 
-void rbl_marks_wipe(rbl_marks *marks, uint32_t part) {
+static void forget_part(void *self, uint32_t part) {
+    rbl_marks *marks = self;
     span own = span_of(marks, host_of(marks, part));
     if (own.count) shift(marks, own.first + own.count, own.first);
 }
@@ -161,7 +162,7 @@ static bool may_show(uint32_t index, const rbl_queue *queue) {
 
 static void spare_those_on_chunks(rbl_marks *marks, const rbl_debris *debris) {
     for (uint32_t i = 0, last = 0; i < debris->live.count; i++) {
-        uint32_t part = debris->slots.items[debris->live.items[i]].part;
+        uint32_t part = rbl_live_chunk(debris, i)->part;
         if (part == last) continue; // The chunks of one break are neighbours.
         last = part;
         span own = span_of(marks, host_of(marks, part));
@@ -170,7 +171,9 @@ static void spare_those_on_chunks(rbl_marks *marks, const rbl_debris *debris) {
     rbl_meter_charge(&marks->stage.context->meter, (uint64_t)debris->live.count * LOOK_NS);
 }
 
-void rbl_marks_sweep(rbl_marks *marks, const rbl_queue *queue) {
+static void step(void *self) {
+    rbl_marks *marks = self;
+    const rbl_queue *queue = marks->queue;
     if (!marks->live.count) return;
     const rbl_structure *structure = marks->stage.structure;
     const double tallies[] = {structure->mass_lost, queue->shown, queue->debris->live.count};
@@ -194,3 +197,47 @@ uint64_t rbl_marks_hash(const rbl_marks *marks, uint64_t hash) {
         hash = rbl_hash(rbl_hash(hash, marks->labels.items[i].host), marks->live.items[i]);
     return hash;
 }
+
+static void transfer(void *self, rbl_archive *archive) {
+    rbl_marks *marks = self;
+    rbl_transfer(archive, marks->made);
+    rbl_transfer_each (archive, &marks->live, i) {
+        if (rbl_is_loading(archive)) rbl_push(archive->heap, &marks->labels, (label){0});
+        rbl_mark *mark = &marks->live.items[i];
+        rbl_transfer_part(archive, marks->stage.structure, marks->labels.items[i].host);
+        rbl_transfer_index(archive, mark->kind, RBL_MARK_EXIT + 1);
+        rbl_transfer(archive, marks->labels.items[i].birth, mark->position, mark->normal, mark->along,
+                     mark->radius, mark->seed);
+        rbl_transfer_bytes(archive, &mark->depth, sizeof mark->depth); // It may be infinite.
+    }
+}
+
+static void transfer_caches(void *self, rbl_archive *archive) {
+    rbl_transfer(archive, ((rbl_marks *)self)->swept_at);
+}
+
+static void validate(const void *self, rbl_audit *audit) {
+    const rbl_marks *marks = self;
+    const rbl_settings *settings = marks->stage.settings;
+    rbl_require(audit, marks->labels.count == marks->live.count && marks->live.count <= settings->max_marks);
+    rbl_require(audit, marks->made < INT64_MAX);
+    for (uint32_t i = 0, on_host = 0; i < marks->live.count; i++) {
+        const label *own = &marks->labels.items[i];
+        bool is_first = !i || own[-1].host < own->host;
+        on_host = is_first ? 1 : on_host + 1;
+        rbl_require(audit, is_first || (own[-1].host == own->host && own[-1].birth < own->birth));
+        rbl_require(audit, own->birth < marks->made && on_host <= settings->max_marks_per_part);
+        rbl_require(audit, marks->live.items[i].radius > 0 && marks->live.items[i].depth >= 0);
+    }
+}
+
+const rbl_module rbl_marks_module = {
+    .name = "marks",
+    .tier = RBL_TIER_SHOW,
+    .step = step,
+    .phase = RBL_PHASE_DEBRIS,
+    .forget_part = forget_part,
+    .transfer = transfer,
+    .transfer_caches = transfer_caches,
+    .validate = validate,
+};

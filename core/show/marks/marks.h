@@ -5,13 +5,14 @@
 #include "core/show/debris/queue.h"
 #include "rubble/marks.h"
 
-/// All zeros and a stage is ready for use.
+/// All zeros, a stage and a queue is ready for use.
 typedef struct {
     rbl_stage stage;
+    const rbl_queue *queue;                  ///< With the chunks, it says which broken parts are still drawn.
     RBL_ARRAY(rbl_mark) live;                ///< By host, and then oldest first.
     RBL_ARRAY(struct rbl_mark_label) labels; ///< One for each of those.
     uint64_t made;                           ///< In the world's life.
-    uint64_t swept_at;                       ///< What rbl_marks_sweep last saw of the parts and the chunks.
+    uint64_t swept_at;                       ///< What the step last saw of the parts and the chunks.
     rbl_indices nearby;
     RBL_ARRAY(uint64_t) keys;
 } rbl_marks;
@@ -21,6 +22,9 @@ struct rbl_mark_label {
     bool is_spent;  ///< Scratch, for removing many marks at once.
     uint64_t birth; ///< How many marks were made before it.
 };
+
+/// Its step frees the marks of parts that are gone, once their last chunks are too.
+extern const rbl_module rbl_marks_module;
 
 static inline bool rbl_marks_are_on(const rbl_marks *marks) {
     return marks->stage.settings->max_marks && marks->stage.settings->max_marks_per_part;
@@ -34,12 +38,6 @@ void rbl_marks_obey(rbl_marks *marks);
 
 /// Those of the part that this one is, or was cut from.
 rbl_mark_list rbl_marks_of(const rbl_marks *marks, uint32_t part);
-
-/// Removes those same marks.
-void rbl_marks_wipe(rbl_marks *marks, uint32_t part);
-
-/// Frees the marks of parts that are gone, once their last chunks are too.
-void rbl_marks_sweep(rbl_marks *marks, const rbl_queue *queue);
 
 uint64_t rbl_marks_hash(const rbl_marks *marks, uint64_t hash);
 

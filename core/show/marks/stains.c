@@ -1,7 +1,5 @@
 #include "core/show/marks/stains.h"
 
-#include <string.h>
-
 #include "core/base/hash.h"
 #include "rubble/maths.h"
 
@@ -50,16 +48,9 @@ static bool joins(const rbl_stains *stains, const rbl_stain *old, const rbl_stai
     return rbl_distance(old->position, fresh->position) < JOINING * (old->radius + fresh->radius);
 }
 
-static void remove_run(rbl_stains *stains, uint32_t first, uint32_t count) {
-    rbl_assert(first + count <= stains->live.count);
-    rbl_stain *stain = &stains->live.items[first];
-    stains->live.count -= count;
-    memmove(stain, stain + count, (stains->live.count - first) * sizeof *stain);
-}
-
 void rbl_stains_obey(rbl_stains *stains) {
     uint32_t cap = stains->stage.settings->max_stains;
-    if (stains->live.count > cap) remove_run(stains, 0, stains->live.count - cap);
+    if (stains->live.count > cap) rbl_erase(&stains->live, 0, stains->live.count - cap);
 }
 
 static void absorb(rbl_stain *into, const rbl_stain *other) {
@@ -81,7 +72,7 @@ static void add(rbl_stains *stains, rbl_stain fresh) {
     for (uint32_t i = stains->live.count; i--;) {
         if (!joins(stains, &stains->live.items[i], &fresh)) continue;
         absorb(&fresh, &stains->live.items[i]);
-        remove_run(stains, i, 1);
+        rbl_erase(&stains->live, i, 1);
     }
     rbl_push(&context->heap, &stains->live, fresh);
     rbl_stains_obey(stains);
@@ -100,7 +91,10 @@ void rbl_stains_follow(rbl_stains *stains, const rbl_event *event) {
                     .fed = event->step});
 }
 
-void rbl_stains_settle(rbl_stains *stains) {
+/// Drops the stains whose floor has gone or come loose.
+static void step(void *self) {
+    rbl_stains *stains = self;
+    if (!*stains->stage.has_changed) return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < stains->live.count; i++) {
         rbl_stain stain = stains->live.items[i];
@@ -111,7 +105,9 @@ void rbl_stains_settle(rbl_stains *stains) {
     stains->live.count = kept;
 }
 
-void rbl_stains_wipe(rbl_stains *stains, uint32_t object) {
+/// Takes away those that came from an object.
+static void forget_object(void *self, uint32_t object) {
+    rbl_stains *stains = self;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < stains->live.count; i++)
         if (source_of(stains, &stains->live.items[i])->object != object)
@@ -138,3 +134,36 @@ rbl_stain_view rbl_stains_view(const rbl_stains *stains, uint32_t index) {
                             .temperature = glow_of(stains, stain),
                             .seed = stain->seed};
 }
+
+static void transfer(void *self, rbl_archive *archive) {
+    rbl_stains *stains = self;
+    rbl_transfer_each (archive, &stains->live, i) {
+        rbl_stain *stain = &stains->live.items[i];
+        rbl_transfer_index(archive, stain->kind, RBL_STAIN_ASH + 1);
+        rbl_transfer_part(archive, stains->stage.structure, stain->source);
+        rbl_transfer_index(archive, stain->floor, stains->stage.structure->parts.count);
+        rbl_transfer(archive, stain->position, stain->volume, stain->fed, stain->seed);
+        if (rbl_is_loading(archive)) stain->radius = radius_of(stain);
+    }
+}
+
+static void validate(const void *self, rbl_audit *audit) {
+    const rbl_stains *stains = self;
+    rbl_require(audit, stains->live.count <= stains->stage.settings->max_stains);
+    for (uint32_t i = 0; i < stains->live.count; i++) {
+        const rbl_stain *stain = &stains->live.items[i];
+        rbl_require(audit, stain->volume > 0 && stain->radius == radius_of(stain));
+        rbl_require(audit,
+                    stain->fed >= (i ? stain[-1].fed : 0) && stain->fed <= stains->stage.context->step);
+    }
+}
+
+const rbl_module rbl_stains_module = {
+    .name = "stains",
+    .tier = RBL_TIER_SHOW,
+    .step = step,
+    .phase = RBL_PHASE_PARTICLES,
+    .forget_object = forget_object,
+    .transfer = transfer,
+    .validate = validate,
+};

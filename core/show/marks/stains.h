@@ -21,16 +21,12 @@ typedef struct {
     RBL_ARRAY(rbl_stain) live; ///< From the one that has gone longest without growing.
 } rbl_stains;
 
+extern const rbl_module rbl_stains_module;
+
 /// Lets fall whatever the event leaves. It joins a like stain that it lands on; past the cap the oldest goes.
 void rbl_stains_follow(rbl_stains *stains, const rbl_event *event);
 
 /// Takes away the oldest of those that a new cap has no room for.
 void rbl_stains_obey(rbl_stains *stains);
-
-/// Drops the stains whose floor has gone or come loose.
-void rbl_stains_settle(rbl_stains *stains);
-
-/// Takes away those that came from an object.
-void rbl_stains_wipe(rbl_stains *stains, uint32_t object);
 
 rbl_stain_view rbl_stains_view(const rbl_stains *stains, uint32_t index);

@@ -1,7 +1,5 @@
 #include "core/show/particles/particles.h"
 
-#include <string.h>
-
 #include "core/geometry/measure.h"
 #include "rubble/maths.h"
 
@@ -114,9 +112,7 @@ uint32_t rbl_particles_reserve(rbl_particles *particles, uint32_t wanted) {
     rbl_meter *meter = &particles->stage.context->meter;
     uint32_t room = cap - count;
     if (particles->live.count > room) {
-        memmove(particles->live.items, particles->live.items + particles->live.count - room,
-                room * sizeof(rbl_particle));
-        particles->live.count = room;
+        rbl_erase(&particles->live, 0, particles->live.count - room);
         rbl_meter_charge(meter, (uint64_t)room * SHIFT_NS);
     }
     rbl_meter_charge(meter, (uint64_t)count * BURST_NS);
@@ -203,7 +199,8 @@ static void move_some(void *context, uint32_t begin, uint32_t end, uint32_t work
     for (uint32_t i = begin; i < end; i++) move(&particles->stage, &particles->live.items[i], seconds);
 }
 
-void rbl_particles_step(rbl_particles *particles) {
+static void step(void *self) {
+    rbl_particles *particles = self;
     if (!particles->live.count) return;
     rbl_context *context = particles->stage.context;
     rbl_jobs_run(context->jobs, particles->live.count, JOB_GRAIN, move_some, particles);
@@ -267,3 +264,33 @@ rbl_particle_view rbl_particles_view(const rbl_particles *particles, uint32_t in
     if (way->trail > 0) add_trail(&view, particle, way->trail);
     return view;
 }
+
+static void transfer(void *self, rbl_archive *archive) {
+    rbl_particles *particles = self;
+    rbl_transfer_each (archive, &particles->live, i) {
+        rbl_particle *particle = &particles->live.items[i];
+        rbl_transfer_index(archive, particle->kind, RBL_COUNT_OF(BEHAVIOURS));
+        rbl_transfer(archive, particle->position, particle->velocity, particle->axis, particle->spin,
+                     particle->age, particle->life);
+        rbl_transfer(archive, particle->floor, particle->grain, particle->glow, particle->color,
+                     particle->turn, particle->settled);
+    }
+}
+
+static void validate(const void *self, rbl_audit *audit) {
+    const rbl_particles *particles = self;
+    rbl_require(audit, particles->live.count <= rbl_particles_cap(particles));
+    for (uint32_t i = 0; i < particles->live.count; i++) {
+        const rbl_particle *particle = &particles->live.items[i];
+        rbl_require(audit, particle->age >= 0 && particle->age < particle->life && particle->grain >= 0);
+    }
+}
+
+const rbl_module rbl_particles_module = {
+    .name = "particles",
+    .tier = RBL_TIER_SHOW,
+    .step = step,
+    .phase = RBL_PHASE_PARTICLES,
+    .transfer = transfer,
+    .validate = validate,
+};

@@ -43,6 +43,8 @@ typedef struct {
     RBL_ARRAY(rbl_particle) live; ///< Oldest first.
 } rbl_particles;
 
+extern const rbl_module rbl_particles_module;
+
 /// How many may be alive at once.
 static inline uint32_t rbl_particles_cap(const rbl_particles *particles) {
     const rbl_settings *settings = particles->stage.settings;
@@ -76,7 +78,5 @@ void rbl_particles_add(rbl_particles *particles, rbl_launch *launch, rbl_vanish 
 
 /// Of `start` it reads the position, velocity, grain, glow, colour and kind.
 void rbl_particles_toss(rbl_particles *particles, rbl_particle start, rbl_random *random);
-
-void rbl_particles_step(rbl_particles *particles);
 
 rbl_particle_view rbl_particles_view(const rbl_particles *particles, uint32_t index);

@@ -46,6 +46,7 @@ void rbl_plumes_add(rbl_plumes *plumes, rbl_blaze blaze) {
 
 /// A fire, with a chance in proportion to its flames.
 static const rbl_plume *pick_fire(const rbl_plumes *plumes, rbl_random *random) {
+    rbl_assert(plumes->fires.count > 0);
     const rbl_plume *fires = plumes->fires.items;
     uint32_t low = 0, high = plumes->fires.count - 1;
     float wanted = rbl_random_range(random, 0, fires[high].tongues_upto);
@@ -133,6 +134,7 @@ static void pour(rbl_particles *particles, rbl_particle start, float rate, float
 
 void rbl_plumes_jet(rbl_plumes *plumes, const rbl_jet *jet, uint32_t among) {
     rbl_particles *particles = plumes->particles;
+    rbl_assert(among > 0);
     float room = JET_SHARE * (float)particles->stage.settings->max_particles / (float)among;
     float density = rbl_min(rbl_particles_density(particles), room / DROP_RATE);
     if (density == 0) return;
@@ -146,3 +148,27 @@ void rbl_plumes_jet(rbl_plumes *plumes, const rbl_jet *jet, uint32_t among) {
     start.grain = rbl_min(0.06f + 8 * jet->width, WIDEST_TONGUE);
     pour(particles, start, density * (jet->is_alight ? JET_FLAME_RATE : VAPOUR_RATE), 0.15f, &random);
 }
+
+/// The list of fires is only a cache, which its owner makes again when it is empty.
+static void transfer_caches(void *self, rbl_archive *archive) {
+    rbl_plumes *plumes = self;
+    rbl_transfer_each (archive, &plumes->fires, i) {
+        rbl_plume *fire = &plumes->fires.items[i];
+        rbl_blaze *blaze = &fire->blaze;
+        rbl_transfer_index(archive, blaze->part, plumes->particles->stage.structure->parts.count);
+        rbl_transfer(archive, blaze->alight, blaze->position, blaze->radius, blaze->strength, blaze->is_clean,
+                     fire->tongue, fire->tongues_upto);
+    }
+}
+
+static void validate(const void *self, rbl_audit *audit) {
+    const rbl_plumes *plumes = self;
+    for (uint32_t i = 0; i < plumes->fires.count; i++) {
+        const rbl_plume *fire = &plumes->fires.items[i];
+        rbl_require(audit, fire->tongue > 0 && fire->tongue <= WIDEST_TONGUE);
+        rbl_require(audit, fire->tongues_upto >= (i ? fire[-1].tongues_upto : 0));
+    }
+}
+
+const rbl_module rbl_plumes_module = {
+    .name = "plumes", .tier = RBL_TIER_SHOW, .transfer_caches = transfer_caches, .validate = validate};

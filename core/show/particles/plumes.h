@@ -32,6 +32,8 @@ typedef struct {
     RBL_ARRAY(rbl_plume) fires; ///< The owner empties it, and adds to it.
 } rbl_plumes;
 
+extern const rbl_module rbl_plumes_module;
+
 void rbl_plumes_add(rbl_plumes *plumes, rbl_blaze blaze);
 
 /// Gives off a step's flames, embers and smoke. Its cost follows the particles, however many fires there are.

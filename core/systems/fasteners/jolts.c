@@ -64,6 +64,7 @@ static float share_passed_on(const rbl_structure *structure, const rbl_part *par
 static void judge(rbl_jolter *jolter, member *self) {
     const rbl_structure *structure = jolter->structure;
     const uint32_t *first = jolter->parts.items + self->begin, *end = jolter->parts.items + self->end;
+    rbl_assert(!self->is_fixed && first < end && end - first <= LARGEST_MEMBER);
     float mass = 0, area = 0;
     for (const uint32_t *index = first; index < end; index++) {
         const rbl_part *part = rbl_part_at(structure, *index);
@@ -113,6 +114,7 @@ void rbl_jolter_run(rbl_jolter *jolter) {
         if (rbl_part_is_fresh(rbl_part_at(structure, jolts[i].part))) rbl_body_of(structure, jolts[i].part);
     for (uint32_t i = 0; i < jolter->jolts.count; i++) {
         const rbl_part *part = rbl_part_at(structure, jolts[i].part);
+        rbl_assert(rbl_part_is_present(part) && jolts[i].energy >= 0);
         if (!part->next_in_group) list_member(jolter, &jolts[i]);
         jolts[i].member = part->next_in_group - 1;
         jolter->members.items[jolts[i].member].energy += jolts[i].energy;

@@ -11,13 +11,13 @@ typedef struct {
     uint32_t part;
     rbl_blow blow;
     float energy; ///< Joules.
-    float
-        felt; ///< The result: the share of that which is left to the part, because its joints gave way first.
-    uint32_t cause; ///< The caller's own.
-    uint32_t member;
+    /// The result: the share of `energy` that is left to the part, because its joints gave way first.
+    float felt;
+    uint32_t cause;  ///< Whatever the caller needs to find the blow again.
+    uint32_t member; ///< Scratch: the member that the part is in.
 } rbl_jolt;
 
-/// All zeros, and a structure, is ready for use.
+/// All zeros, and a structure, is ready for use. It is all scratch, and keeps nothing between two runs.
 typedef struct {
     rbl_structure *structure;
     RBL_ARRAY(rbl_jolt) jolts;

@@ -8,7 +8,7 @@ enum { TASK_NS = 60, REPORTS = 10 };
 typedef struct rbl_task {
     uint32_t parts[2];
     rbl_tool tool;
-    uint32_t steps, done;
+    uint32_t steps, done; ///< That it takes in all, and that have passed.
 } task;
 
 float rbl_tool_seconds(rbl_tool tool, rbl_joint joint) {
@@ -60,6 +60,7 @@ static const task *task_on(const rbl_tools *tools, const uint32_t parts[2]) {
 
 rbl_disassembly rbl_tools_start(rbl_tools *tools, const rbl_disassemble_def *def) {
     rbl_context *context = tools->structure->context;
+    rbl_assert(def->a.index && def->b.index && def->duration >= 0);
     task work = {{def->a.index, def->b.index}, .tool = def->tool};
     rbl_disassembly result = appraise(tools->structure, &work);
     if (result.refusal) return result;
@@ -78,6 +79,7 @@ rbl_disassembly rbl_tools_start(rbl_tools *tools, const rbl_disassemble_def *def
 
 /// False once it is over.
 static bool work_on(rbl_structure *structure, task *work) {
+    rbl_assert(work->done < work->steps);
     rbl_meter_charge(&structure->context->meter, TASK_NS);
     if (appraise(structure, work).refusal) return false;
     uint64_t reported = (uint64_t)work->done++ * REPORTS / work->steps;
@@ -87,7 +89,8 @@ static bool work_on(rbl_structure *structure, task *work) {
     return false;
 }
 
-void rbl_tools_step(rbl_tools *tools) {
+void rbl_tools_step(void *self) {
+    rbl_tools *tools = self;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < tools->tasks.count; i++)
         if (work_on(tools->structure, &tools->tasks.items[i]))
@@ -95,10 +98,42 @@ void rbl_tools_step(rbl_tools *tools) {
     tools->tasks.count = kept;
 }
 
-void rbl_tools_drop_object(rbl_tools *tools, uint32_t object) {
+/// Stops the work on an object, with no event.
+static void forget_object(void *self, uint32_t object) {
+    rbl_tools *tools = self;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < tools->tasks.count; i++)
         if (rbl_part_at(tools->structure, tools->tasks.items[i].parts[0])->traits.object != object)
             tools->tasks.items[kept++] = tools->tasks.items[i];
     tools->tasks.count = kept;
 }
+
+static void transfer(void *self, rbl_archive *archive) {
+    rbl_tools *tools = self;
+    rbl_transfer_each (archive, &tools->tasks, i) {
+        task *work = &tools->tasks.items[i];
+        for (int end = 0; end < 2; end++) rbl_transfer_part(archive, tools->structure, work->parts[end]);
+        rbl_transfer_choice(archive, work->tool, rbl_tool_names);
+        rbl_transfer(archive, work->steps, work->done);
+    }
+}
+
+static void validate(const void *self, rbl_audit *audit) {
+    const rbl_tools *tools = self;
+    for (uint32_t i = 0; i < tools->tasks.count; i++) {
+        const task *work = &tools->tasks.items[i];
+        const rbl_part *a = rbl_part_at(tools->structure, work->parts[0]),
+                       *b = rbl_part_at(tools->structure, work->parts[1]);
+        rbl_require(audit, a != b && a->traits.object && a->traits.object == b->traits.object);
+        rbl_require(audit, work->done < work->steps);
+    }
+}
+
+const rbl_module rbl_tools_module = {
+    .name = "tools",
+    .step = rbl_tools_step,
+    .phase = RBL_PHASE_SUPPORT,
+    .forget_object = forget_object,
+    .transfer = transfer,
+    .validate = validate,
+};

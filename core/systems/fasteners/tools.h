@@ -1,6 +1,7 @@
 /// Tools at work on joints.
 #pragma once
 
+#include "core/base/module.h"
 #include "core/matter/parts/structure.h"
 
 /// All zeros, and a structure, is ready for use.
@@ -9,10 +10,9 @@ typedef struct {
     RBL_ARRAY(struct rbl_task) tasks; ///< Oldest first.
 } rbl_tools;
 
+extern const rbl_module rbl_tools_module;
+
 /// The definition has been checked.
 rbl_disassembly rbl_tools_start(rbl_tools *tools, const rbl_disassemble_def *def);
 
-void rbl_tools_step(rbl_tools *tools);
-
-/// Stops the work on an object, without a word.
-void rbl_tools_drop_object(rbl_tools *tools, uint32_t object);
+void rbl_tools_step(void *self);

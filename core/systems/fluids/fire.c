@@ -63,11 +63,10 @@ static void heat(const rbl_fluids *fluids, ball flame, const rbl_fluid *fluid) {
                                            .flame = true});
 }
 
-static rbl_orifice *hole_of(rbl_stream jet) { return &jet.container->holes.items[jet.hole]; }
+static rbl_orifice *hole_of(rbl_fluid_jet jet) { return &jet.container->holes.items[jet.hole]; }
 
-static rbl_puddle *pool_of(const rbl_fluids *fluids, rbl_stream jet) {
-    return rbl_fluids_pool_at(fluids, &jet.container->def.contents, hole_of(jet)->landing,
-                              hole_of(jet)->pool);
+static rbl_puddle *pool_of(const rbl_fluids *fluids, rbl_fluid_jet jet) {
+    return rbl_fluids_pool_at(fluids, jet.container->fluid, hole_of(jet)->landing, hole_of(jet)->pool);
 }
 
 /// All of a jet of gas, and the start of a liquid's.
@@ -78,9 +77,9 @@ static ball ball_of(const rbl_leak *leak) {
 }
 
 /// Fire runs up a jet from its pool, and down it.
-static void burn_jet(rbl_fluids *fluids, rbl_stream jet) {
-    if (jet.container->def.contents.flame_temperature == 0) return;
-    rbl_leak leak = rbl_stream_describe(fluids, jet);
+static void burn_jet(rbl_fluids *fluids, rbl_fluid_jet jet) {
+    if (jet.container->fluid->flame_temperature == 0) return;
+    rbl_leak leak = rbl_fluid_jet_describe(fluids, jet);
     rbl_fluid_fire *fire = &hole_of(jet)->fire;
     rbl_puddle *pool = pool_of(fluids, jet);
     if (can_light(fluids, fire, leak.fluid) &&
@@ -124,8 +123,8 @@ void rbl_fluids_splash(rbl_fluids *fluids, const rbl_fluid *fluid, rbl_vec3 posi
 
 void rbl_fluids_burn(rbl_fluids *fluids) {
     for (uint32_t i = 0; i < fluids->jets.count; i++) {
-        rbl_stream jet = fluids->jets.items[i];
-        rbl_fluids_splash(fluids, &jet.container->def.contents, hole_of(jet)->landing.position, 0);
+        rbl_fluid_jet jet = fluids->jets.items[i];
+        rbl_fluids_splash(fluids, jet.container->fluid, hole_of(jet)->landing.position, 0);
         burn_jet(fluids, jet);
     }
     for (uint32_t i = 0; i < fluids->pools.count; i++) {
@@ -153,8 +152,8 @@ void rbl_fluids_extinguish(rbl_fluids *fluids, const rbl_extinguish_def *def) {
         if (reaches_pool(water, pool)) douse(fluids, &pool->fire, pool->place.position);
     }
     for (uint32_t i = 0; i < fluids->jets.count; i++) {
-        rbl_stream jet = fluids->jets.items[i];
-        rbl_leak leak = rbl_stream_describe(fluids, jet);
+        rbl_fluid_jet jet = fluids->jets.items[i];
+        rbl_leak leak = rbl_fluid_jet_describe(fluids, jet);
         ball flame = ball_of(&leak);
         if (rbl_distance(flame.center, water.center) > water.radius + flame.radius) continue;
         douse(fluids, &hole_of(jet)->fire, leak.position);
@@ -162,9 +161,9 @@ void rbl_fluids_extinguish(rbl_fluids *fluids, const rbl_extinguish_def *def) {
         if (pool) douse(fluids, &pool->fire, pool->place.position);
     }
     for (uint32_t i = 0; i < fluids->jets.count; i++) {
-        rbl_stream jet = fluids->jets.items[i];
+        rbl_fluid_jet jet = fluids->jets.items[i];
         const rbl_puddle *pool = pool_of(fluids, jet);
         if (pool && pool->fire.wet_until > now(fluids))
-            douse(fluids, &hole_of(jet)->fire, rbl_stream_describe(fluids, jet).position);
+            douse(fluids, &hole_of(jet)->fire, rbl_fluid_jet_describe(fluids, jet).position);
     }
 }

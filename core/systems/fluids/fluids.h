@@ -7,6 +7,11 @@
 #include "core/systems/heat/thermal.h"
 #include "rubble/fluids.h"
 
+enum { RBL_MOST_HOLES = 64 };
+
+/// Metres: the least drop that makes an edge for a pool to overflow.
+#define RBL_POOL_STEP 0.05f
+
 #define RBL_FLUID_RATE 4.0
 #define RBL_LITERS_PER_M3 1000.0
 
@@ -26,21 +31,31 @@ typedef struct {
     rbl_vec3 position, normal; ///< In the part's own space.
     float radius;
     float speed; ///< m/s. 0 unless it is running.
-    double flow; ///< A second.
+    double flow; ///< Cubic metres a second.
     rbl_resting_place landing;
     uint32_t pool; ///< The index of the one that it last fed, which is only a hint.
     rbl_fluid_fire fire;
 } rbl_orifice;
 
+static inline void rbl_orifice_stop(rbl_orifice *hole) {
+    hole->speed = 0;
+    hole->flow = 0;
+    hole->fire.alight = false;
+}
+
 typedef struct {
     uint32_t part;
-    rbl_hollow def;
+    const rbl_fluid *fluid;
+    float wall;     ///< Metres thick.
+    float fill;     ///< The share of its capacity that it was built with.
+    float pressure; ///< Of a gas when full, in pascals above the air's. 0 for a liquid.
     const rbl_polytope *cavity;
     double room;             ///< The cavity's volume.
     double amount, capacity; ///< What can come out, now and when full.
-    double level;            ///< When it was last worked out. See cavity.h.
-    rbl_vec3 up;             ///< Then.
-    bool is_running, is_watched;
+    double level;            ///< As it was last worked out. See cavity.h.
+    rbl_vec3 up;     ///< The direction in which that was measured, or zero to have the next step look again.
+    bool is_running; ///< One of its holes has a flow.
+    bool is_watched; ///< It is in the list of those.
     RBL_ARRAY(rbl_orifice) holes;
 } rbl_container;
 
@@ -51,31 +66,57 @@ typedef struct {
     double fed; ///< What it has gained since the last tick.
     float radius;
     float floor_radius;       ///< How far the floor of a raised one is known to reach.
-    bool overflows;           ///< It ends there,
-    rbl_resting_place outlet; ///< and what does not fit goes here.
-    bool has_grown;
+    bool overflows;           ///< The floor has an edge just beyond that.
+    rbl_resting_place outlet; ///< Where what goes over that edge lands.
+    bool has_grown;           ///< It may have reached other pools since the last tick.
     rbl_fluid_fire fire;
 } rbl_puddle;
 
+/// A hole that is running.
 typedef struct {
     rbl_container *container;
     uint32_t hole;
-} rbl_stream;
+} rbl_fluid_jet;
 
 /// All zeros, with a structure and its thermal, is ready for use.
 typedef struct {
     rbl_structure *structure;
     rbl_thermal *thermal;
     const rbl_matter *matter;
-    rbl_names names;
+    RBL_ARRAY(const rbl_fluid *) kinds; ///< Each fluid once, so that equal ones are equal pointers.
+    rbl_names kind_keys;                ///< For each of those in turn, all its figures as text.
     RBL_ARRAY(rbl_container *) containers;
     rbl_indices container_of;           ///< Sparse, by part: its place in those, from 1.
     RBL_ARRAY(rbl_container *) watched; ///< Those with a hole, and something left that a tilt could let out.
-    RBL_ARRAY(rbl_stream) jets;         ///< The holes that are running.
+    RBL_ARRAY(rbl_fluid_jet) jets;      ///< The holes that are running.
     RBL_ARRAY(rbl_puddle) pools;
+    rbl_event_queue unheeded; ///< The events of containers.
 } rbl_fluids;
 
+extern const rbl_module rbl_fluids_module;
+
+// fluids.c
+
+void rbl_fluids_step(void *self);
+
+/// Opens the holes, and spills the containers, that the events since the last call tell of.
+void rbl_fluids_follow(rbl_fluids *fluids);
+
+// save.c
+
+rbl_transfer_function rbl_fluids_transfer, rbl_fluids_transfer_caches;
+void rbl_fluids_validate(const void *self, rbl_audit *audit);
+
 // containers.c
+
+/// The index in `kinds` of a valid fluid, which is added if it is new.
+uint32_t rbl_fluids_kind_of(rbl_fluids *fluids, const rbl_fluid *fluid);
+
+/// Records an empty container, and leaves its part as it is. NULL if the wall leaves no cavity.
+rbl_container *rbl_fluids_list_container(rbl_fluids *fluids, uint32_t part, const rbl_hollow *def);
+
+/// Frees the container of a part that is gone for good.
+void rbl_fluids_drop_container(rbl_fluids *fluids, rbl_container *container);
 
 /// Hollows out a new part, whose wall must leave a cavity.
 void rbl_fluids_add_container(rbl_fluids *fluids, uint32_t index, const rbl_hollow *def);
@@ -87,9 +128,6 @@ rbl_container *rbl_fluids_container(const rbl_fluids *fluids, uint32_t part);
 void rbl_fluids_pierce(rbl_fluids *fluids, rbl_container *container, rbl_vec3 position, rbl_vec3 normal,
                        float radius);
 
-/// Lets out all that was in a part which is gone.
-void rbl_fluids_spill(rbl_fluids *fluids, rbl_container *container);
-
 /// Makes the container of a part that is gone as it was built.
 void rbl_fluids_refill(rbl_fluids *fluids, rbl_container *container);
 
@@ -99,22 +137,23 @@ void rbl_container_weigh(const rbl_fluids *fluids, const rbl_container *containe
 rbl_container_info rbl_container_describe(const rbl_fluids *fluids, const rbl_container *container);
 uint64_t rbl_fluids_hash(const rbl_fluids *fluids, uint64_t hash);
 
-// leaks.c
-
-void rbl_fluids_step(rbl_fluids *fluids);
-
 /// Pascals above the air's.
 double rbl_container_pressure(const rbl_container *container);
 
-rbl_leak rbl_stream_describe(const rbl_fluids *fluids, rbl_stream jet);
+rbl_leak rbl_fluid_jet_describe(const rbl_fluids *fluids, rbl_fluid_jet jet);
 
 /// Takes a container's holes off the list of those that run.
 void rbl_fluids_stop_jets(rbl_fluids *fluids, rbl_container *container);
 
+// leaks.c
+
+/// Lets a step's worth run out of the watched containers, and lists the jets.
+void rbl_fluids_leak(rbl_fluids *fluids, bool is_tick);
+
 // pools.c
 
 /// Follows a liquid through the air, and down walls and slopes. It passes through loose parts.
-rbl_resting_place rbl_fluids_follow(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 velocity);
+rbl_resting_place rbl_fluids_trace(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 velocity);
 
 /// Adds to the pool at a place, or starts one. Returns its index, which is the best `hint` for next time.
 uint32_t rbl_fluids_pour(rbl_fluids *fluids, const rbl_fluid *fluid, rbl_resting_place place, double volume,

@@ -20,17 +20,6 @@ static const double STARTING_HEAD = 0.0005;
 /// Metres outside its hole at which a jet starts.
 static const float CLEARANCE = 0.002f;
 
-/// Seconds a metre: a jet of gas reaches this times its speed and its hole's radius.
-static const float GAS_REACH = 1.2f;
-
-double rbl_container_pressure(const rbl_container *container) {
-    return RBL_ATMOSPHERE * container->amount / container->room;
-}
-
-static const rbl_part *part_of(const rbl_fluids *fluids, const rbl_container *container) {
-    return rbl_part_at(fluids->structure, container->part);
-}
-
 static double height_of(const rbl_container *container, const rbl_orifice *hole) {
     return rbl_ddot(rbl_widen(hole->position), rbl_widen(container->up));
 }
@@ -41,7 +30,7 @@ static double gas_flux(const rbl_container *container) {
     double pressure = rbl_container_pressure(container);
     if (pressure <= LEAST_PRESSURE) return 0;
     double inside = 1 + pressure / RBL_ATMOSPHERE, throat = rbl_dmax(1, inside / 2);
-    return sqrt(2 * RBL_ATMOSPHERE / container->def.contents.density * throat * (inside - throat));
+    return sqrt(2 * RBL_ATMOSPHERE / container->fluid->density * throat * (inside - throat));
 }
 
 /// Torricelli's law.
@@ -52,35 +41,16 @@ static double liquid_speed(const rbl_container *container, const rbl_orifice *ho
                : 0;
 }
 
-rbl_leak rbl_stream_describe(const rbl_fluids *fluids, rbl_stream jet) {
-    const rbl_orifice *hole = &jet.container->holes.items[jet.hole];
-    rbl_pose pose = rbl_part_pose(fluids->structure, part_of(fluids, jet.container));
-    rbl_leak leak = {
-        .part = {jet.container->part},
-        .position = rbl_pose_apply(pose, hole->position),
-        .direction = rbl_rotate(pose.rotation, hole->normal),
-        .landing = hole->landing.position,
-        .radius = hole->radius,
-        .speed = hole->speed,
-        .flow = (float)(hole->flow * RBL_LITERS_PER_M3),
-        .fluid = &jet.container->def.contents,
-        .alight = hole->fire.alight,
-    };
-    if (leak.fluid->gas)
-        leak.landing = rbl_add_scaled(leak.position, leak.direction, GAS_REACH * hole->radius * hole->speed);
-    return leak;
-}
-
-static void aim(const rbl_fluids *fluids, rbl_stream jet) {
-    rbl_leak leak = rbl_stream_describe(fluids, jet);
+static void aim(const rbl_fluids *fluids, rbl_fluid_jet jet) {
+    rbl_leak leak = rbl_fluid_jet_describe(fluids, jet);
     rbl_vec3 carried = rbl_part_motion(fluids->structure, jet.container->part).velocity;
     jet.container->holes.items[jet.hole].landing =
-        rbl_fluids_follow(fluids, rbl_add_scaled(leak.position, leak.direction, CLEARANCE),
-                          rbl_add_scaled(carried, leak.direction, leak.speed));
+        rbl_fluids_trace(fluids, rbl_add_scaled(leak.position, leak.direction, CLEARANCE),
+                         rbl_add_scaled(carried, leak.direction, leak.speed));
 }
 
-static void report_start(const rbl_fluids *fluids, rbl_stream jet) {
-    rbl_leak leak = rbl_stream_describe(fluids, jet);
+static void report_start(const rbl_fluids *fluids, rbl_fluid_jet jet) {
+    rbl_leak leak = rbl_fluid_jet_describe(fluids, jet);
     rbl_emit(rbl_fluids_context(fluids),
              (rbl_event){.type = RBL_EVENT_LEAK,
                          .part = leak.part,
@@ -89,16 +59,10 @@ static void report_start(const rbl_fluids *fluids, rbl_stream jet) {
                          .liters = (float)(jet.container->amount * RBL_LITERS_PER_M3)});
 }
 
-static void stop(rbl_orifice *hole) {
-    hole->speed = 0;
-    hole->flow = 0;
-    hole->fire.alight = false;
-}
-
 /// Sets each hole's speed and flow, and returns the sum of the flows.
 static double find_flows(rbl_fluids *fluids, rbl_container *container, bool is_tick) {
     rbl_context *context = rbl_fluids_context(fluids);
-    bool is_gas = container->def.contents.gas;
+    bool is_gas = container->fluid->gas;
     double flux = is_gas ? gas_flux(container) : 0, total = 0;
     // Gas is denser in the hole than outside, and so slower.
     double squeeze = is_gas ? rbl_dmax(1, (1 + rbl_container_pressure(container) / RBL_ATMOSPHERE) / 2) : 1;
@@ -106,14 +70,14 @@ static double find_flows(rbl_fluids *fluids, rbl_container *container, bool is_t
         rbl_orifice *hole = &container->holes.items[i];
         if (!is_gas) flux = liquid_speed(container, hole, context->rules.gravity);
         if (flux == 0) {
-            stop(hole);
+            rbl_orifice_stop(hole);
             continue;
         }
         bool starts = hole->flow == 0;
         hole->speed = (float)(flux / squeeze);
         hole->flow = DISCHARGE * RBL_PI * hole->radius * hole->radius * flux;
         total += hole->flow;
-        rbl_stream jet = {container, i};
+        rbl_fluid_jet jet = {container, i};
         rbl_push(&context->heap, &fluids->jets, jet);
         if (starts) report_start(fluids, jet);
         if (!is_gas && (starts || is_tick)) aim(fluids, jet);
@@ -123,7 +87,7 @@ static double find_flows(rbl_fluids *fluids, rbl_container *container, bool is_t
 
 /// What would be left if it ran for ever as it stands.
 static double dregs_of(const rbl_container *container) {
-    if (container->def.contents.gas) return 0;
+    if (container->fluid->gas) return 0;
     double lowest = DBL_MAX;
     for (uint32_t i = 0; i < container->holes.count; i++)
         lowest = rbl_dmin(lowest, height_of(container, &container->holes.items[i]));
@@ -132,7 +96,8 @@ static double dregs_of(const rbl_container *container) {
 
 static void drain(rbl_fluids *fluids, rbl_container *container, bool is_tick) {
     rbl_context *context = rbl_fluids_context(fluids);
-    const rbl_fluid *fluid = &container->def.contents;
+    const rbl_fluid *fluid = container->fluid;
+    rbl_assert(container->holes.count && container->amount >= 0);
     if (!fluid->gas)
         container->level =
             rbl_cavity_level(container->cavity, container->up, container->amount, container->level);
@@ -156,20 +121,13 @@ static void drain(rbl_fluids *fluids, rbl_container *container, bool is_tick) {
     rbl_container_weigh(fluids, container, !container->is_running);
 }
 
-void rbl_fluids_stop_jets(rbl_fluids *fluids, rbl_container *container) {
-    if (!container->is_running) return;
-    container->is_running = false;
-    for (uint32_t i = 0; i < container->holes.count; i++) stop(&container->holes.items[i]);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < fluids->jets.count; i++)
-        if (fluids->jets.items[i].container != container) fluids->jets.items[kept++] = fluids->jets.items[i];
-    fluids->jets.count = kept;
-}
-
 /// Returns whether it must be watched still.
 static bool watch(rbl_fluids *fluids, rbl_container *container, bool is_tick) {
-    const rbl_part *part = part_of(fluids, container);
-    if (!rbl_part_is_present(part) || !container->holes.count) return false;
+    const rbl_part *part = rbl_part_at(fluids->structure, container->part);
+    if (!rbl_part_is_present(part) || !container->holes.count) {
+        rbl_fluids_stop_jets(fluids, container);
+        return false;
+    }
     rbl_vec3 up = rbl_unrotate(rbl_part_pose(fluids->structure, part).rotation, rbl_vec(0, 1, 0));
     bool has_turned = up.x != container->up.x || up.y != container->up.y || up.z != container->up.z;
     container->up = up;
@@ -177,13 +135,8 @@ static bool watch(rbl_fluids *fluids, rbl_container *container, bool is_tick) {
     return container->is_running || container->amount > 0;
 }
 
-void rbl_fluids_step(rbl_fluids *fluids) {
-    if (!fluids->watched.count && !fluids->pools.count) return;
-    rbl_context *context = rbl_fluids_context(fluids);
-    double rate = context->rules.rate;
-    bool is_tick =
-        floor(context->step * RBL_FLUID_RATE / rate) > floor((context->step - 1) * RBL_FLUID_RATE / rate);
-    rbl_meter_charge(&context->meter, (uint64_t)fluids->watched.count * WATCH_NS);
+void rbl_fluids_leak(rbl_fluids *fluids, bool is_tick) {
+    rbl_meter_charge(&rbl_fluids_context(fluids)->meter, (uint64_t)fluids->watched.count * WATCH_NS);
     uint32_t kept = 0;
     fluids->jets.count = 0;
     for (uint32_t i = 0; i < fluids->watched.count; i++) {
@@ -192,7 +145,4 @@ void rbl_fluids_step(rbl_fluids *fluids) {
         if (container->is_watched) fluids->watched.items[kept++] = container;
     }
     fluids->watched.count = kept;
-    if (!is_tick) return;
-    rbl_fluids_burn(fluids);
-    rbl_fluids_settle_pools(fluids);
 }

@@ -16,8 +16,8 @@ static const float LEVEL_ENOUGH = 0.996f;
 /// Metres: how far a liquid slides at a time, and how far off the surface it is kept.
 static const float SLIDE = 0.2f, CLEARANCE = 0.002f;
 
-/// Metres: the drop that makes an edge, and the gap to a pool across which a liquid joins it.
-static const float STEP_HEIGHT = 0.05f, JOINING_GAP = 0.15f;
+/// Metres: the gap to a pool across which a liquid joins it.
+static const float JOINING_GAP = 0.15f;
 
 /// The floor round a raised pool is tried at radii that grow by a factor, and by some metres.
 static const float FLOOR_FACTOR = 1.1f, FLOOR_STRIDE = 0.05f;
@@ -67,7 +67,7 @@ static probe drop(const rbl_fluids *fluids, rbl_vec3 from) {
     return cast(fluids, from, DOWN, from.y + RBL_WORLD_REACH + 1);
 }
 
-rbl_resting_place rbl_fluids_follow(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 velocity) {
+rbl_resting_place rbl_fluids_trace(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 velocity) {
     float fall = rbl_fluids_context(fluids)->rules.gravity * ARC_SECONDS;
     probe met = {.place.position = from};
     for (int i = 0; i < MOST_ARCS && !met.place.exists && (velocity.x != 0 || velocity.z != 0); i++) {
@@ -87,18 +87,11 @@ rbl_resting_place rbl_fluids_follow(const rbl_fluids *fluids, rbl_vec3 from, rbl
     return met.place;
 }
 
-static bool is_alike(const rbl_fluid *a, const rbl_fluid *b) {
-    return a->name == b->name && a->density == b->density && a->color == b->color &&
-           a->flame_temperature == b->flame_temperature && a->ignition == b->ignition &&
-           a->burn_rate == b->burn_rate && a->pool_depth == b->pool_depth;
-}
-
 static bool takes(const rbl_puddle *pool, const rbl_fluid *fluid, rbl_resting_place place) {
     rbl_vec3 arm = rbl_sub(place.position, pool->place.position);
     float reach = pool->radius + JOINING_GAP;
     return rbl_dot(arm, arm) <= reach * reach && place.is_raised == pool->place.is_raised &&
-           (!place.is_raised || fabsf(arm.y) < STEP_HEIGHT / 2) && pool->volume > 0 &&
-           is_alike(pool->fluid, fluid);
+           (!place.is_raised || fabsf(arm.y) < RBL_POOL_STEP / 2) && pool->volume > 0 && pool->fluid == fluid;
 }
 
 rbl_puddle *rbl_fluids_pool_at(const rbl_fluids *fluids, const rbl_fluid *fluid, rbl_resting_place place,
@@ -117,7 +110,7 @@ static rbl_puddle *start_pool(rbl_fluids *fluids, const rbl_fluid *fluid, rbl_re
     rbl_puddle *nearest = NULL;
     for (uint32_t i = 0; fluids->pools.count >= MOST_POOLS && i < fluids->pools.count; i++) {
         rbl_puddle *pool = &fluids->pools.items[i];
-        if (pool->place.is_raised || !is_alike(pool->fluid, fluid)) continue;
+        if (pool->place.is_raised || pool->fluid != fluid) continue;
         if (!nearest || rbl_distance(pool->place.position, place.position) <
                             rbl_distance(nearest->place.position, place.position))
             nearest = pool;
@@ -135,13 +128,14 @@ static void try_floor(const rbl_fluids *fluids, rbl_puddle *pool) {
     for (size_t i = 0; i < RBL_COUNT_OF(ways); i++) {
         float along = ways[i][0] != 0 && ways[i][1] != 0 ? half * radius : radius;
         rbl_vec3 rim =
-            rbl_add(pool->place.position, rbl_vec(ways[i][0] * along, STEP_HEIGHT, ways[i][1] * along));
+            rbl_add(pool->place.position, rbl_vec(ways[i][0] * along, RBL_POOL_STEP, ways[i][1] * along));
         // A second try beside the first, which may have found the crack between two slabs.
-        if (cast(fluids, rim, DOWN, 2 * STEP_HEIGHT).place.exists ||
-            cast(fluids, rbl_add(rim, rbl_vec(CLEARANCE, 0, CLEARANCE)), DOWN, 2 * STEP_HEIGHT).place.exists)
+        if (cast(fluids, rim, DOWN, 2 * RBL_POOL_STEP).place.exists ||
+            cast(fluids, rbl_add(rim, rbl_vec(CLEARANCE, 0, CLEARANCE)), DOWN, 2 * RBL_POOL_STEP)
+                .place.exists)
             continue;
         pool->overflows = true;
-        pool->outlet = rbl_fluids_follow(fluids, rim, rbl_vec(0, 0, 0));
+        pool->outlet = rbl_fluids_trace(fluids, rim, rbl_vec(0, 0, 0));
         return;
     }
     pool->floor_radius = radius;
@@ -164,6 +158,7 @@ static double spread(const rbl_fluids *fluids, rbl_puddle *pool) {
 
 /// A pool on the ground moves toward where it is fed. A raised one stays where its floor has been tried.
 static void feed(const rbl_fluids *fluids, rbl_puddle *pool, rbl_vec3 position, double volume) {
+    rbl_assert(volume > 0);
     pool->volume += volume;
     pool->fed += volume;
     if (pool->place.is_raised) return;
@@ -174,6 +169,7 @@ static void feed(const rbl_fluids *fluids, rbl_puddle *pool, rbl_vec3 position, 
 
 uint32_t rbl_fluids_pour(rbl_fluids *fluids, const rbl_fluid *fluid, rbl_resting_place place, double volume,
                          uint32_t hint) {
+    rbl_assert(!fluid->gas && volume >= 0);
     // An outlet is a whole step below its pool, and joins none that is half a step above it. So this ends.
     for (bool is_first = true; place.exists && volume > 0; is_first = false) {
         rbl_puddle *pool = rbl_fluids_pool_at(fluids, fluid, place, hint);
@@ -190,6 +186,7 @@ uint32_t rbl_fluids_pour(rbl_fluids *fluids, const rbl_fluid *fluid, rbl_resting
 static void move_pool(rbl_fluids *fluids, uint32_t index, rbl_resting_place place, uint32_t hint) {
     rbl_puddle pool = fluids->pools.items[index];
     fluids->pools.items[index].volume = 0;
+    rbl_assert(pool.volume > 0);
     if (!place.exists) return;
     hint = rbl_fluids_pour(fluids, pool.fluid, place, pool.volume, hint);
     fluids->pools.items[hint].fire.alight |= pool.fire.alight;
@@ -209,10 +206,10 @@ static void swallow_neighbours(rbl_fluids *fluids, uint32_t index) {
 void rbl_fluids_settle_pools(rbl_fluids *fluids) {
     for (uint32_t i = 0; i < fluids->pools.count; i++) {
         rbl_puddle pool = fluids->pools.items[i];
-        rbl_vec3 above = rbl_add(pool.place.position, rbl_vec(0, STEP_HEIGHT, 0));
+        rbl_vec3 above = rbl_add(pool.place.position, rbl_vec(0, RBL_POOL_STEP, 0));
         if (pool.volume <= 0) continue;
-        if (pool.place.is_raised && !cast(fluids, above, DOWN, 2 * STEP_HEIGHT).place.exists)
-            move_pool(fluids, i, rbl_fluids_follow(fluids, above, rbl_vec(0, 0, 0)), 0);
+        if (pool.place.is_raised && !cast(fluids, above, DOWN, 2 * RBL_POOL_STEP).place.exists)
+            move_pool(fluids, i, rbl_fluids_trace(fluids, above, rbl_vec(0, 0, 0)), 0);
         else if (pool.has_grown)
             swallow_neighbours(fluids, i);
     }

@@ -2,7 +2,7 @@
 /// blast lights count from that time and not from the step's. So a chain of delays gathers no rounding.
 #pragma once
 
-#include "core/matter/parts/structure.h"
+#include "core/systems/heat/thermal.h"
 #include "rubble/blasts.h"
 
 typedef struct {
@@ -11,15 +11,26 @@ typedef struct {
     double due; ///< Seconds.
 } rbl_fuse;
 
-/// All zeros, and a structure, is ready for use.
+/// The explosive of a part that does not go by its material.
+typedef struct {
+    uint32_t part; ///< As built.
+    rbl_explosive explosive;
+} rbl_charge;
+
+/// All zeros, with a structure and its thermal, is ready for use.
 typedef struct {
     const rbl_structure *structure;
-    RBL_ARRAY(rbl_explosive) charges; ///< Of parts that do not go by their material.
-    rbl_indices charge_of;            ///< Sparse, by the part as built: its place in those, from 1.
-    rbl_indices is_lit;               ///< Sparse, by part. It stays set once the part has gone off.
-    RBL_ARRAY(rbl_fuse) burning;      ///< From `next` on, soonest first, and then in the order of lighting.
-    uint32_t next;
+    const rbl_thermal *thermal;
+    RBL_ARRAY(rbl_charge) charges;
+    rbl_indices charge_of;       ///< Sparse, by the part as built: its place in those, from 1.
+    rbl_indices is_lit;          ///< Sparse, by part. It stays set once the part has gone off.
+    RBL_ARRAY(rbl_fuse) burning; ///< From `next` on, soonest first, and then in the order of lighting.
+    uint32_t next;               ///< 0 unless fuses are being taken.
+    rbl_event_queue unheeded;    ///< Events that may light one.
 } rbl_fuses;
+
+/// It has no step, since what a fuse sets off is the world's to do.
+extern const rbl_module rbl_fuses_module;
 
 void rbl_fuses_set_charge(rbl_fuses *fuses, uint32_t part, const rbl_explosive *explosive);
 
@@ -29,6 +40,12 @@ const rbl_explosive *rbl_fuses_armed(const rbl_fuses *fuses, uint32_t part, rbl_
 /// Lights a part's fuse, if it is armed for the trigger.
 void rbl_fuses_light(rbl_fuses *fuses, uint32_t part, rbl_trigger trigger, rbl_blow cause, double now);
 
+/// Lights those that the events since the last call trigger.
+void rbl_fuses_follow(rbl_fuses *fuses, double now);
+
+/// Lights those of the parts that the last step of heat has made hot enough.
+void rbl_fuses_light_hot(rbl_fuses *fuses, double now);
+
 /// Takes the next fuse that is due by `now`. That of a part which has been cut up passes to its pieces.
 bool rbl_fuses_take(rbl_fuses *fuses, double now, rbl_fuse *taken);
 
@@ -37,8 +54,5 @@ rbl_blast_def rbl_fuses_blast(const rbl_fuses *fuses, uint32_t index);
 
 /// NULL unless it is burning.
 const rbl_fuse *rbl_fuses_find(const rbl_fuses *fuses, uint32_t part);
-
-/// Puts out a part's fuse, and lets it be lit again.
-void rbl_fuses_forget(rbl_fuses *fuses, uint32_t part);
 
 uint64_t rbl_fuses_hash(const rbl_fuses *fuses, uint64_t hash);

@@ -24,7 +24,7 @@ typedef struct {
     uint32_t part; ///< The far one.
     double area, resistance;
     float own_way, far_way; ///< Metres from each part's middle.
-} contact;
+} heat_path;
 
 /// 1 - e^-x, the share of a difference that is gone after x time constants.
 static double relaxed(double x) { return x < 0.01 ? x * (1 - x * (0.5 - x / 6)) : 1 - rbl_exp(-x); }
@@ -34,7 +34,7 @@ static void shift(const rbl_thermal *thermal, rbl_heat_node *node, float toward,
     rbl_node_take_temperature(thermal, node);
 }
 
-static void flow(rbl_thermal *thermal, uint32_t index, contact way, double seconds) {
+static void exchange(rbl_thermal *thermal, uint32_t index, heat_path way, double seconds) {
     const rbl_part *part = rbl_part_at(thermal->structure, way.part);
     float ambient = rbl_thermal_ambient(thermal), own = rbl_node_at(thermal, index)->temperature;
     uint32_t far_node = rbl_node_of(thermal, way.part);
@@ -96,9 +96,9 @@ static void conduct(rbl_thermal *thermal, uint32_t index, double seconds) {
         uint32_t other = rbl_link_other(structure, link);
         rbl_thermal_charge(thermal, CONTACT_NS);
         if (bond->area == 0) continue;
-        contact way = {other, bond->area, 0, way_to_bond(part, bond),
-                       way_to_bond(rbl_part_at(structure, other), bond)};
-        flow(thermal, index, way, seconds);
+        heat_path way = {other, bond->area, 0, way_to_bond(part, bond),
+                         way_to_bond(rbl_part_at(structure, other), bond)};
+        exchange(thermal, index, way, seconds);
     }
     for (uint32_t i = 0; i < rbl_node_at(thermal, index)->emitter.links.count; i++) {
         const rbl_heat_node *node = rbl_node_at(thermal, index);
@@ -107,9 +107,9 @@ static void conduct(rbl_thermal *thermal, uint32_t index, double seconds) {
         const rbl_heat_node *other = rbl_node_at(thermal, link->node);
         if (!other->part || !rbl_part_is_present(rbl_node_part(thermal, other))) continue;
         rbl_thermal_charge(thermal, CONTACT_NS);
-        contact way = {other->part, link->touch, LOOSE_RESISTANCE, half_thickness(node),
-                       half_thickness(other)};
-        flow(thermal, index, way, seconds);
+        heat_path way = {other->part, link->touch, LOOSE_RESISTANCE, half_thickness(node),
+                         half_thickness(other)};
+        exchange(thermal, index, way, seconds);
     }
 }
 

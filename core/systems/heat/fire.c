@@ -2,7 +2,6 @@
 
 #include "core/matter/parts/parts.h"
 #include "core/systems/heat/links.h"
-#include "core/systems/heat/nodes.h"
 #include "core/systems/heat/patches.h"
 #include "core/systems/heat/wasting.h"
 #include "rubble/maths.h"
@@ -59,6 +58,7 @@ static void reach_to(rbl_heat_node *node, rbl_bounds patch) {
 }
 
 void rbl_fire_start(rbl_thermal *thermal, rbl_heat_node *node, rbl_bounds patch) {
+    rbl_assert(node->due && !node->burning_place);
     rbl_push(rbl_thermal_heap(thermal), &thermal->burning, (rbl_part_id){node->part});
     node->burning_place = thermal->burning.count;
     node->blaze = node->hunger = 0;
@@ -68,6 +68,7 @@ void rbl_fire_start(rbl_thermal *thermal, rbl_heat_node *node, rbl_bounds patch)
 
 void rbl_fire_stop(rbl_thermal *thermal, rbl_heat_node *node) {
     if (!node->burning_place) return;
+    rbl_assert(thermal->burning.items[node->burning_place - 1].index == node->part);
     rbl_part_id last = thermal->burning.items[--thermal->burning.count];
     thermal->burning.items[node->burning_place - 1] = last;
     rbl_node_at(thermal, rbl_node_of(thermal, last.index))->burning_place = node->burning_place;
@@ -76,6 +77,7 @@ void rbl_fire_stop(rbl_thermal *thermal, rbl_heat_node *node) {
 }
 
 void rbl_fire_put_out(rbl_thermal *thermal, rbl_heat_node *node) {
+    rbl_assert(node->burning_place);
     rbl_pose pose = rbl_part_pose(thermal->structure, rbl_node_part(thermal, node));
     rbl_emit(thermal->structure->context,
              (rbl_event){.type = RBL_EVENT_EXTINGUISH,
@@ -128,6 +130,7 @@ static bool can_last(const rbl_thermal *thermal, const rbl_heat_node *node) {
 }
 
 void rbl_fire_advance(rbl_thermal *thermal, rbl_heat_node *node, float seconds) {
+    rbl_assert(node->burning_place && seconds > 0);
     node->blaze = rbl_clamp(radiant_flux(node->on_whole) / BLAZE_FLUX, 0, 1);
     float burnt = burn_rate(thermal, node) * node->exposed * node->alight_share * seconds;
     node->charred =

@@ -4,9 +4,6 @@
 
 enum { APPLY_NS = 15 };
 
-/// W/m2. Weights stay within the squares of these, so that taking a heavy one back leaves the light ones.
-static const float LIGHTEST_FLUX = 300, HEAVIEST_FLUX = 200e3f;
-
 void rbl_exposure_add(rbl_exposure *exposure, rbl_emission emission, rbl_reach reach, double times) {
     double view = times * reach.view * emission.emissivity, wash = times * reach.wash;
     exposure->view += view;
@@ -32,14 +29,14 @@ static float spot_flux(const rbl_heat_link *link, rbl_emission emission) {
 }
 
 static void expose(rbl_heat_node *node, const rbl_heat_link *link, rbl_emission emission, double sign) {
-    double flux = rbl_clamp(fabsf(spot_flux(link, emission)), LIGHTEST_FLUX, HEAVIEST_FLUX);
+    double flux = rbl_clamp(fabsf(spot_flux(link, emission)), RBL_LIGHTEST_FLUX, RBL_HEAVIEST_FLUX);
     rbl_reach beyond = {link->spot.view - link->mean.view, link->spot.wash - link->mean.wash};
     rbl_exposure_add(&node->on_whole, emission, link->mean, sign);
     rbl_exposure_add(&node->on_spot, emission, beyond, sign * flux * flux);
     node->spot_weight += sign * flux * flux;
 }
 
-static void bring(rbl_heat_node *node, const rbl_heat_link *link, rbl_emission emission) {
+void rbl_link_bring(rbl_heat_node *node, const rbl_heat_link *link, rbl_emission emission) {
     expose(node, link, emission, 1);
     node->link_count++;
     node->pilot_count += link->is_pilot;
@@ -50,6 +47,7 @@ static void bring(rbl_heat_node *node, const rbl_heat_link *link, rbl_emission e
 }
 
 static void take_back(rbl_heat_node *node, const rbl_heat_link *link, rbl_emission emission) {
+    rbl_assert(node->link_count > 0 && node->pilot_count >= link->is_pilot);
     expose(node, link, emission, -1);
     node->pilot_count -= link->is_pilot;
     if (spot_flux(link, emission) >= node->fiercest) node->fiercest = 0;
@@ -67,15 +65,16 @@ rbl_exposure rbl_exposure_at_spot(const rbl_heat_node *node) {
 }
 
 void rbl_emitter_link(rbl_thermal *thermal, rbl_emitter *emitter, rbl_heat_link link) {
+    rbl_assert(rbl_node_at(thermal, link.node)->due && link.mean.view >= 0 && link.mean.wash >= 0);
     rbl_push(rbl_thermal_heap(thermal), &emitter->links, link);
-    bring(rbl_node_at(thermal, link.node), &link, emitter->emission);
+    rbl_link_bring(rbl_node_at(thermal, link.node), &link, emitter->emission);
 }
 
 void rbl_emitter_publish(rbl_thermal *thermal, rbl_emitter *emitter, rbl_emission emission) {
     for (uint32_t i = 0; i < emitter->links.count; i++) {
         const rbl_heat_link *link = &emitter->links.items[i];
         take_back(rbl_node_at(thermal, link->node), link, emitter->emission);
-        bring(rbl_node_at(thermal, link->node), link, emission);
+        rbl_link_bring(rbl_node_at(thermal, link->node), link, emission);
     }
     emitter->emission = emission;
     rbl_thermal_charge(thermal, (uint64_t)emitter->links.count * 2 * APPLY_NS);

@@ -10,12 +10,18 @@ enum { CREATE_NS = 500 };
 /// Degrees below its melting point at which a material is kept, if the air would melt it.
 static const float KEPT_BELOW_MELTING = 10;
 
-/// The share of a part's surface that is open however it is built in, and of its mass however it has melted.
-static const float LEAST_EXPOSED = 0.1f, LEAST_LEFT = 1e-3f;
+/// The share of a part's mass that holds heat however much has melted.
+static const float LEAST_LEFT = 1e-3f;
 
 float rbl_resting_temperature(const rbl_thermal *thermal, const rbl_part *part) {
     float ambient = rbl_thermal_ambient(thermal), melting = part->traits.material->heat.melting_point;
     return melting > ambient ? ambient : melting - KEPT_BELOW_MELTING;
+}
+
+void rbl_node_measure(const rbl_thermal *thermal, rbl_heat_node *node) {
+    const rbl_polytope *shape = rbl_node_part(thermal, node)->shape;
+    node->box = node->patch = rbl_polytope_bounds(shape, RBL_POSE_IDENTITY);
+    node->area = rbl_polytope_area(shape);
 }
 
 void rbl_node_measure_exposed(const rbl_thermal *thermal, rbl_heat_node *node) {
@@ -24,7 +30,7 @@ void rbl_node_measure_exposed(const rbl_thermal *thermal, rbl_heat_node *node) {
     for (uint32_t link = rbl_node_part(thermal, node)->first_bond; link;
          link = rbl_link_next(structure, link))
         open -= rbl_link_bond(structure, link)->area;
-    node->exposed = rbl_max(open, LEAST_EXPOSED * node->area);
+    node->exposed = rbl_max(open, RBL_LEAST_EXPOSED * node->area);
 }
 
 double rbl_node_capacity(const rbl_thermal *thermal, const rbl_heat_node *node) {
@@ -52,6 +58,7 @@ rbl_slab rbl_node_slab(const rbl_thermal *thermal, const rbl_heat_node *node) {
 
 void rbl_node_schedule(rbl_thermal *thermal, uint32_t index, uint32_t period) {
     rbl_heat_node *node = rbl_node_at(thermal, index);
+    rbl_assert(node->part && rbl_is_node_period(period));
     uint64_t due = thermal->beat + period - ((thermal->beat + node->phase) & (period - 1));
     node->period = period;
     if (due == node->due) return;
@@ -65,13 +72,11 @@ static uint32_t create(rbl_thermal *thermal, uint32_t index) {
     rbl_random random = rbl_part_random(thermal->structure, part, "heat");
     float resting = rbl_resting_temperature(thermal, part);
     rbl_heat_node node = {.part = index,
-                          .box = rbl_polytope_bounds(part->shape, RBL_POSE_IDENTITY),
-                          .area = rbl_polytope_area(part->shape),
                           .whole = rbl_strata_even(resting),
                           .spot = rbl_strata_even(resting),
                           .temperature = resting,
                           .phase = (uint32_t)rbl_random_bits(&random)};
-    node.patch = node.box;
+    rbl_node_measure(thermal, &node);
     rbl_node_measure_exposed(thermal, &node);
     rbl_slab slab = rbl_node_slab(thermal, &node);
     node.graded = rbl_strata_grading(&slab);
@@ -88,8 +93,10 @@ static uint32_t create(rbl_thermal *thermal, uint32_t index) {
 }
 
 uint32_t rbl_node_wake(rbl_thermal *thermal, uint32_t part) {
+    rbl_assert(rbl_part_is_present(rbl_part_at(thermal->structure, part)));
     uint32_t index = rbl_node_of(thermal, part);
     if (!index) index = create(thermal, part);
+    rbl_assert(rbl_node_at(thermal, index)->part == part);
     if (rbl_node_at(thermal, index)->due) return index;
     rbl_node_at(thermal, index)->advanced = rbl_node_at(thermal, index)->conducted = thermal->beat;
     rbl_node_schedule(thermal, index, RBL_SHORTEST_PERIOD);
@@ -117,6 +124,7 @@ void rbl_node_inherit(rbl_thermal *thermal, uint32_t piece) {
 
 void rbl_node_release(rbl_thermal *thermal, uint32_t index) {
     rbl_heat_node *node = rbl_node_at(thermal, index);
+    rbl_assert(node->part && !node->burning_place && !node->emitter.links.count);
     rbl_set_node_of(thermal, node->part, 0);
     node->part = 0;
     node->due = 0;

@@ -10,6 +10,9 @@
 /// Degrees from its resting temperature within which a part is at rest.
 #define RBL_RESTING_BAND 0.5f
 
+/// The share of a part's surface that is open however it is built in.
+#define RBL_LEAST_EXPOSED 0.1f
+
 /// That of the air, unless it would melt the material. Then something is taken to keep it cold.
 float rbl_resting_temperature(const rbl_thermal *thermal, const rbl_part *part);
 
@@ -18,6 +21,10 @@ uint32_t rbl_node_wake(rbl_thermal *thermal, uint32_t part);
 
 /// Gives a piece a node of its own, like the one that it shares with the part that it was cut from.
 void rbl_node_inherit(rbl_thermal *thermal, uint32_t piece);
+
+static inline bool rbl_is_node_period(uint32_t beats) {
+    return beats >= RBL_SHORTEST_PERIOD && beats <= RBL_LONGEST_PERIOD && !(beats & (beats - 1));
+}
 
 /// Sets its next update to a beat within `period`. Each node has its own phase, which spreads the work.
 void rbl_node_schedule(rbl_thermal *thermal, uint32_t index, uint32_t period);
@@ -30,6 +37,9 @@ static inline void rbl_node_take_temperature(const rbl_thermal *thermal, rbl_hea
     node->temperature = rbl_strata_mean(&node->whole, node->graded);
     rbl_part_changed(thermal->structure, node->part, RBL_CHANGE_LOOK);
 }
+
+/// Sets what follows from its part's shape: its box and its area.
+void rbl_node_measure(const rbl_thermal *thermal, rbl_heat_node *node);
 
 void rbl_node_measure_exposed(const rbl_thermal *thermal, rbl_heat_node *node);
 

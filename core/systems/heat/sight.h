@@ -19,8 +19,9 @@ typedef struct {
 /// Lists, nearest first, those of `nearby` that are within `reach` or in the flames. Sets `lookout`.
 void rbl_sight_prepare(rbl_thermal *thermal, rbl_radiator *self, float reach);
 
-/// `rank` is below the count of `by_gap`.
+/// `rank` is below the count of `blockers`.
 static inline const rbl_heat_neighbour *rbl_sight_by_rank(const rbl_thermal *thermal, uint32_t rank) {
+    rbl_assert(rank < thermal->blockers.count);
     return &thermal->neighbours.items[(uint32_t)thermal->by_gap.items[rank]];
 }
 

@@ -1,13 +1,10 @@
 #include "core/systems/heat/sources.h"
 
-#include <string.h>
-
 #include "core/geometry/precise.h"
 #include "core/matter/parts/parts.h"
 #include "core/systems/heat/links.h"
 #include "core/systems/heat/nodes.h"
 #include "core/systems/heat/patches.h"
-#include "core/systems/heat/thermal.h"
 #include "core/systems/heat/update.h"
 #include "core/systems/heat/watch.h"
 
@@ -61,8 +58,8 @@ static void survey(rbl_thermal *thermal, rbl_heat_source *source) {
     rbl_thermal_charge(thermal, (uint64_t)thermal->nearby.count * REACH_NS);
 }
 
-void rbl_thermal_add_source(rbl_thermal *thermal, const rbl_heat_def *def) {
-    rbl_thermal_follow(thermal);
+void rbl_source_begin(rbl_thermal *thermal, const rbl_heat_def *def) {
+    rbl_assert(def->radius > 0 && def->duration > 0);
     double seconds = (double)def->duration * thermal->structure->context->rules.heat_speed;
     rbl_heat_source source = {
         .def = *def,
@@ -78,7 +75,7 @@ void rbl_source_end(rbl_thermal *thermal, uint32_t index) {
     rbl_heat_source *source = &thermal->sources.items[index];
     prepare_linked(thermal, &source->emitter);
     rbl_emitter_stop(thermal, &source->emitter);
-    memmove(source, source + 1, (--thermal->sources.count - index) * sizeof *source);
+    rbl_erase(&thermal->sources, index, 1);
 }
 
 void rbl_sources_update(rbl_thermal *thermal) {

@@ -3,6 +3,9 @@
 
 #include "core/systems/heat/state.h"
 
+/// Every piece must have its own node by now. See rbl_thermal_follow.
+void rbl_source_begin(rbl_thermal *thermal, const rbl_heat_def *def);
+
 /// Ends those whose time is up, and has the others take in what has moved, if this is their beat for it.
 void rbl_sources_update(rbl_thermal *thermal);
 

@@ -14,8 +14,9 @@
 
 enum {
     RBL_BEATS_PER_SECOND = 64,
-    RBL_SHORTEST_PERIOD = 16, ///< Beats between a node's updates: a power of two from this
-    RBL_LONGEST_PERIOD = 128, ///< to this.
+    /// The beats between a node's updates are a power of two from the first of these to the second.
+    RBL_SHORTEST_PERIOD = 16,
+    RBL_LONGEST_PERIOD = 128,
     RBL_WHEEL_SIZE = 2 * RBL_LONGEST_PERIOD,
 };
 
@@ -64,11 +65,11 @@ typedef struct {
     uint32_t part; ///< 0 if it is free, or will be when the last link to it goes.
     rbl_bounds box;
     float area, exposed; ///< Square metres in all, and that no bond covers.
-    float graded;
+    float graded;        ///< See rbl_strata_grading.
 
     /// `whole` holds the part's heat. `spot` holds none: it follows the most heated point, for ignition.
     rbl_strata whole, spot;
-    float temperature;
+    float temperature; ///< The mean of `whole`.
 
     rbl_exposure on_whole;
     /// What each link brings to its own spot beyond its mean. Their spots lie apart, so these do not add up.
@@ -84,12 +85,12 @@ typedef struct {
     float alight_share, blaze; ///< 0 to 1. A blaze is as much outside heat as makes a difference.
     float power, flame_height; ///< Watts, and metres above the part.
     float hunger;              ///< Seconds for which the fire has been too small to last.
-    float charred, melted;
+    float charred, melted;     ///< Shares of its mass.
     float charred_dealt, melted_told, dripped; ///< How much of those hit points and events have shown.
 
     uint64_t advanced, conducted, due; ///< Beats. `due` is 0 while it is idle.
     uint64_t fed;                      ///< The beat when heat was last conducted to it.
-    uint32_t period, phase;
+    uint32_t period, phase; ///< It is due on the beats that, with `phase` added, are multiples of `period`.
     rbl_emitter emitter;
 } rbl_heat_node;
 
@@ -140,11 +141,12 @@ typedef struct {
     rbl_indices ashes, molten, nearby;
     RBL_ARRAY(rbl_heat_neighbour) neighbours;
     RBL_ARRAY(uint64_t) by_gap;      ///< Gaps above indices into `neighbours`, in order.
-    RBL_ARRAY(rbl_blocker) blockers; ///< In that order.
+    RBL_ARRAY(rbl_blocker) blockers; ///< One for each neighbour, nearest first.
     RBL_ARRAY(rbl_heat_link) new_links;
 } rbl_thermal;
 
 static inline rbl_heat_node *rbl_node_at(const rbl_thermal *thermal, uint32_t node) {
+    rbl_assert(node && node < thermal->nodes.count);
     return &thermal->nodes.items[node];
 }
 
@@ -172,6 +174,13 @@ static inline void rbl_set_node_of(rbl_thermal *thermal, uint32_t part, uint32_t
 
 static inline float rbl_thermal_ambient(const rbl_thermal *thermal) {
     return thermal->structure->context->rules.ambient;
+}
+
+/// The beat that heat is on once it has been brought up to the world's time.
+static inline uint64_t rbl_thermal_now(const rbl_thermal *thermal) {
+    const rbl_context *context = thermal->structure->context;
+    return (uint64_t)((double)context->step * RBL_BEATS_PER_SECOND * context->rules.heat_speed /
+                      context->rules.rate);
 }
 
 static inline void rbl_thermal_charge(const rbl_thermal *thermal, uint64_t work_ns) {

@@ -1,8 +1,9 @@
 #include "core/systems/heat/strata.h"
 
-#include "core/geometry/precise.h"
-
 #include <math.h>
+
+#include "core/base/assert.h"
+#include "core/geometry/precise.h"
 
 enum { LAST = RBL_LAYER_COUNT - 1, SURFACE_ITERATIONS = 2 };
 
@@ -40,6 +41,7 @@ static float blend(double from, double toward, double share) {
 }
 
 void rbl_strata_blend(rbl_strata *strata, float toward, double share) {
+    rbl_assert(share >= 0 && share <= 1);
     strata->surface = blend(strata->surface, toward, share);
     for (int i = 0; i <= LAST; i++) strata->inside[i] = blend(strata->inside[i], toward, share);
 }
@@ -71,6 +73,7 @@ static sink outside(const rbl_slab *slab, rbl_climate climate, double surface) {
 
 double rbl_strata_advance(rbl_strata *strata, const rbl_slab *slab, rbl_climate climate, double seconds,
                           double ceiling) {
+    rbl_assert(seconds > 0 && slab->depth > 0 && slab->graded > 0 && slab->graded <= 1);
     // From the middle outward, each layer with all that is behind it is one sink to the layer in front.
     double settled[RBL_LAYER_COUNT], pull[RBL_LAYER_COUNT];
     double storage = slab->capacity * slab->depth / seconds;

@@ -5,6 +5,7 @@
 #include "core/systems/heat/fire.h"
 #include "core/systems/heat/nodes.h"
 #include "core/systems/heat/patches.h"
+#include "core/systems/heat/save.h"
 #include "core/systems/heat/sources.h"
 #include "core/systems/heat/update.h"
 
@@ -64,16 +65,17 @@ static void run_beat(rbl_thermal *thermal) {
     for (uint32_t i = 0; i < due->count; i++)
         if (rbl_node_at(thermal, due->items[i])->due == thermal->beat)
             rbl_node_update(thermal, due->items[i]);
+    rbl_assert(thermal->on_wheel >= due->count);
     thermal->on_wheel -= due->count;
     due->count = 0;
     remove_spent(thermal, &thermal->ashes, RBL_PART_ASHES);
     remove_spent(thermal, &thermal->molten, RBL_PART_MELTED);
 }
 
-void rbl_thermal_step(rbl_thermal *thermal) {
-    const rbl_context *context = thermal->structure->context;
-    double beats = (double)context->step * RBL_BEATS_PER_SECOND * context->rules.heat_speed;
-    uint64_t now = (uint64_t)(beats / context->rules.rate);
+void rbl_thermal_step(void *self) {
+    rbl_thermal *thermal = self;
+    uint64_t now = rbl_thermal_now(thermal);
+    rbl_assert(thermal->beat <= now);
     thermal->updated.count = 0;
     rbl_thermal_follow(thermal);
     while (thermal->beat < now && (thermal->on_wheel || thermal->sources.count)) {
@@ -93,6 +95,11 @@ static void forget_part(void *self, uint32_t part) {
     rbl_set_node_of(thermal, part, 0);
     rbl_part_at(thermal->structure, part)->traits.softening = 0;
     thermal->stirs++;
+}
+
+void rbl_thermal_add_source(rbl_thermal *thermal, const rbl_heat_def *def) {
+    rbl_thermal_follow(thermal);
+    rbl_source_begin(thermal, def);
 }
 
 bool rbl_thermal_has_flame(rbl_thermal *thermal, rbl_vec3 point, float reach) {
@@ -136,7 +143,13 @@ rbl_part_heat rbl_thermal_read(const rbl_thermal *thermal, uint32_t index) {
 
 const rbl_module rbl_thermal_module = {
     .name = "heat",
+    .step = rbl_thermal_step,
+    .phase = RBL_PHASE_HEAT,
     .notice = notice,
     .heeds = RBL_HEEDS(CREATED) | RBL_HEEDS(APPEARED) | RBL_HEEDS(VANISHED),
     .forget_part = forget_part,
+    .transfer = rbl_thermal_transfer,
+    .transfer_caches = rbl_thermal_transfer_caches,
+    .rebuild_caches = rbl_thermal_rebuild_caches,
+    .validate = rbl_thermal_validate,
 };

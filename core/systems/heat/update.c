@@ -37,6 +37,7 @@ static void advance(rbl_thermal *thermal, rbl_heat_node *node, double seconds) {
 }
 
 static double seconds_since(const rbl_thermal *thermal, uint64_t beat) {
+    rbl_assert(beat <= thermal->beat);
     return (double)(thermal->beat - beat) / RBL_BEATS_PER_SECOND;
 }
 
@@ -92,6 +93,7 @@ static uint32_t next_period(uint32_t last, double seconds, progress from, progre
 
 void rbl_node_update(rbl_thermal *thermal, uint32_t index) {
     rbl_heat_node *node = rbl_node_at(thermal, index);
+    rbl_assert(node->due == thermal->beat && rbl_part_is_present(rbl_node_part(thermal, node)));
     progress before = progress_of(node);
     double unseen = seconds_since(thermal, node->advanced);
     rbl_push(rbl_thermal_heap(thermal), &thermal->updated, node->part);

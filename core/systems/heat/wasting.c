@@ -99,7 +99,7 @@ static void report_melting(const rbl_thermal *thermal, rbl_heat_node *node) {
 }
 
 /// A part that both burns and melts ends as whichever took more of it.
-static void finish(rbl_thermal *thermal, rbl_heat_node *node) {
+static void use_up(rbl_thermal *thermal, rbl_heat_node *node) {
     float mass = (1 - node->dripped) * rbl_wasting_mass(rbl_node_part(thermal, node));
     if (node->melted > node->charred) {
         node->melted = 1 - node->charred;
@@ -115,7 +115,7 @@ static void finish(rbl_thermal *thermal, rbl_heat_node *node) {
 bool rbl_wasting_settle(rbl_thermal *thermal, rbl_heat_node *node) {
     if (rbl_node_part(thermal, node)->traits.unbreakable) return true;
     if (node->charred + node->melted >= 1 - ROUNDING) {
-        finish(thermal, node);
+        use_up(thermal, node);
         return false;
     }
     weaken(thermal, node);
