@@ -261,7 +261,7 @@ bool verdict_fails(const verdict_entry *entry, const verdict_rules *rules) {
     }
 }
 
-static bool is_worse(const verdict_entry *a, const verdict_entry *b, const verdict_rules *rules) {
+bool verdict_is_worse(const verdict_entry *a, const verdict_entry *b, const verdict_rules *rules) {
     static const int gravity[] = {
         [VERDICT_BROKEN] = 6, [VERDICT_SLOWER] = 5,    [VERDICT_GONE] = 4, [VERDICT_INCONCLUSIVE] = 3,
         [VERDICT_FASTER] = 2, [VERDICT_UNCHANGED] = 1, [VERDICT_NEW] = 0};
@@ -275,7 +275,7 @@ verdict_ranking verdicts_worst_first(pool *memory, const verdict_record *record)
     list_each (entry, &record->entries) {
         list_add(memory, &ranking, entry);
         size_t place = ranking.count - 1;
-        for (; place > 0 && is_worse(entry, ranking.items[place - 1], &record->rules); place--)
+        for (; place > 0 && verdict_is_worse(entry, ranking.items[place - 1], &record->rules); place--)
             ranking.items[place] = ranking.items[place - 1];
         ranking.items[place] = entry;
     }

@@ -79,7 +79,10 @@ extern const struct json_type verdict_json, verdict_rules_json, bench_headline_j
 /// Whether an entry makes the comparison fail.
 bool verdict_fails(const verdict_entry *entry, const verdict_rules *rules);
 
-/// The entries, those that fail first, then by verdict, and then the largest change first.
+/// One that fails is worse than one that does not. Then the graver verdict is, and then the larger change.
+bool verdict_is_worse(const verdict_entry *a, const verdict_entry *b, const verdict_rules *rules);
+
+/// The entries, in the order of verdict_is_worse.
 typedef LIST(const verdict_entry *) verdict_ranking;
 verdict_ranking verdicts_worst_first(pool *memory, const verdict_record *record);
 

@@ -78,7 +78,8 @@ const char *const schema_migrations[] = {
     "UPDATE points SET decides_job = 1 WHERE (series, metric, job) IN (SELECT series, metric, job FROM ("
     "  SELECT series, metric, job, row_number() OVER (PARTITION BY job ORDER BY"
     "    verdict IN ('slower', 'broken') DESC, metric = 'mean' DESC,"
-    "    instr('broken slower inconclusive faster unchanged new', verdict), max(ratio, 1 / ratio) DESC) AS "
+    "    instr('broken slower inconclusive faster unchanged new', verdict), iif(verdict = 'faster', ratio, "
+    "-ratio)) AS "
     "place"
     "  FROM points WHERE metric IN ('mean', 'work')) WHERE place = 1);",
 

@@ -1,6 +1,5 @@
 #include "bench/service/trend.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "reports/wording.h"
@@ -29,10 +28,10 @@ static const char *word_figures(pool *memory, const trend_verdict *self) {
     if (self->verdict == VERDICT_NEW || (self->new_value == 0 && self->ratio == 0)) return "";
     const char *change =
         self->ratio > 0 ? pool_format(memory, " (%s)", word_change(memory, self->ratio)) : "";
-    if (self->metric == METRIC_WORK)
-        return pool_format(memory, ", work %.0f to %.0f%s", self->old_value, self->new_value, change);
-    return pool_format(memory, ", %s %s to %s ms%s", verdict_metric_names[self->metric],
-                       word_ms(memory, self->old_value), word_ms(memory, self->new_value), change);
+    return pool_format(memory, ", %s %s to %s%s%s", verdict_metric_names[self->metric],
+                       word_metric(memory, self->metric, self->old_value),
+                       word_metric(memory, self->metric, self->new_value),
+                       self->metric == METRIC_WORK ? "" : " ms", change);
 }
 
 static const char *word_since(pool *memory, const trend_verdict *self) {
@@ -44,23 +43,21 @@ static const char *word_since(pool *memory, const trend_verdict *self) {
                        commit, commit + digits);
 }
 
+/// As much of it as `rubble compare` fails and ranks an entry by.
+static verdict_entry as_entry(const trend_verdict *self) {
+    return (verdict_entry){
+        .verdict = self->verdict, .old_runs = self->since_job != 0, .ratio.value = self->ratio};
+}
+
 void trend_complete(pool *memory, const char *name, trend_verdict *self) {
-    verdict_entry entry = {.verdict = self->verdict, .old_runs = self->since_job != 0};
+    verdict_entry entry = as_entry(self);
     self->regression = verdict_fails(&entry, &(verdict_rules){0});
     self->summary =
         pool_format(memory, "%s: %s%s%s%s", verdict_names[self->verdict], name, word_span(memory, self->span),
                     word_figures(memory, self), word_since(memory, self));
 }
 
-/// A ratio of 0 is a change from nothing.
-static double size_of_change(const trend_verdict *self) {
-    return self->ratio > 0 ? fabs(log(self->ratio)) : self->verdict == VERDICT_SLOWER ? INFINITY : 0;
-}
-
 bool trend_outranks(const trend_verdict *a, const trend_verdict *b) {
-    static const int gravity[] = {
-        [VERDICT_NEW] = 0,  [VERDICT_UNCHANGED] = 1, [VERDICT_FASTER] = 2, [VERDICT_INCONCLUSIVE] = 3,
-        [VERDICT_GONE] = 4, [VERDICT_SLOWER] = 5,    [VERDICT_BROKEN] = 6};
-    if (a->verdict != b->verdict) return gravity[a->verdict] > gravity[b->verdict];
-    return a->verdict != VERDICT_UNCHANGED && size_of_change(a) > size_of_change(b);
+    verdict_entry first = as_entry(a), second = as_entry(b);
+    return verdict_is_worse(&first, &second, &(verdict_rules){0});
 }

@@ -23,5 +23,5 @@ extern const json_type trend_verdict_json;
 /// Sets `regression` and `summary` from the rest. `name` is the result's, such as "hut/high".
 void trend_complete(pool *memory, const char *name, trend_verdict *self);
 
-/// Whether `a` decides rather than `b`: the graver verdict does, and then the larger change.
+/// Whether `a` decides rather than `b`, as it would in `rubble compare`.
 bool trend_outranks(const trend_verdict *a, const trend_verdict *b);

@@ -59,9 +59,10 @@ static shell_result test_against(mock server, const char *options) {
                 getsockname(listener, (struct sockaddr *)&address, &size) == 0);
     pid_t child = fork();
     assert_true(child >= 0);
-    for (FILE *connection; child == 0; fclose(connection)) {
-        if (!(connection = fdopen(accept(listener, NULL, NULL), "r"))) _exit(1);
-        answer(connection, &server);
+    if (child == 0) {
+        for (FILE *connection; (connection = fdopen(accept(listener, NULL, NULL), "r")); fclose(connection))
+            answer(connection, &server);
+        _exit(1);
     }
     close(listener);
     shell_result result = shell("%s rubble test a.lua --out o %s --server 127.0.0.1:%d",
