@@ -1,6 +1,7 @@
 #include "bench/approve.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "bench/baselines.h"
@@ -79,10 +80,38 @@ static bool matches_any_change(const char *filter, const suite_entry *entry) {
 }
 
 /// A signal waits until all of an entry's baselines are written.
-static bool accept_whole(pool *memory, acceptance *accepting, suite_entry *entry, rbl_error *error) {
+static bool accept_whole(pool *memory, const acceptance *accepting, suite_entry *entry, rbl_error *error) {
     signal_hold hold = signals_hold();
     bool ok = baselines_accept(memory, accepting, entry, error);
     signals_release(&hold);
+    return ok;
+}
+
+static bool check_run(pool *memory, const approve_def *def, const suite_record *suite, rbl_error *error) {
+    if (!def->run || text_same(def->run, pool_format(memory, "%016" PRIx64, suite->run))) return true;
+    return rbl_fail(error, RBL_BAD_INPUT,
+                    "%s holds other results than those of run %.100s, so nothing was approved; review %s, "
+                    "and copy its command",
+                    def->out, def->run, path_join(memory, def->out, "index.html"));
+}
+
+/// One that passed has no baseline to replace, but may have expectations to record.
+static bool approve_entry(pool *memory, const acceptance *accepting, suite_entry *entry, approval *done,
+                          rbl_error *error) {
+    const char *name = path_join(memory, entry->scene, entry->preset);
+    bool had_passed = entry->status == RUN_PASSED, ok = true;
+    if (!had_passed && !baselines_can_accept(entry)) {
+        list_add(memory, &done->left, name);
+        return true;
+    }
+    const char *objection = find_objection(memory, entry);
+    if (!objection) {
+        ok = accept_whole(memory, accepting, entry, error);
+        list_each (path, &entry->written) list_add(memory, &done->written, *path);
+        objection = entry->refusal;
+    }
+    if (objection && !had_passed)
+        list_add(memory, &done->refused, pool_format(memory, "%s: %s", name, objection));
     return ok;
 }
 
@@ -91,23 +120,15 @@ bool approve_results(pool *memory, const approve_def *def, approval *done, rbl_e
     suite_record suite;
     acceptance accepting = {.out = def->out, .wants = matches_change, .context = def->filter};
     if (!suite_read(memory, path_join(memory, def->out, SUITE_FILE), &suite, error) ||
-        !choose_root(memory, def, &suite, &accepting.root, error))
+        !check_run(memory, def, &suite, error) || !choose_root(memory, def, &suite, &accepting.root, error))
         return false;
 
     bool any_matched = false, ok = true;
     list_each (entry, &suite.entries) {
         if (!ok || !matches_any_change(def->filter, entry)) continue;
         any_matched = true;
-        const char *name = path_join(memory, entry->scene, entry->preset), *objection = NULL;
-        if (entry->status == RUN_PASSED) continue;
-        if (!baselines_can_accept(entry))
-            list_add(memory, &done->left, name);
-        else if ((objection = find_objection(memory, entry)))
-            list_add(memory, &done->refused, pool_format(memory, "%s: %s", name, objection));
-        else
-            ok = accept_whole(memory, &accepting, entry, error);
+        ok = approve_entry(memory, &accepting, entry, done, error);
     }
-    done->written = accepting.written;
     if (ok && def->filter && !any_matched)
         return rbl_fail(error, RBL_BAD_INPUT, "nothing in %s matches the filter '%s'", def->out, def->filter);
     return ok;

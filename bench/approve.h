@@ -9,6 +9,7 @@ typedef struct {
     const char *out;
     const char *filter;    ///< A glob, which may also match "SCENE/PRESET/NAME". NULL takes all.
     const char *baselines; ///< NULL is where the suite had them.
+    const char *run;       ///< The `run` that the suite must have, in hexadecimal. NULL takes any.
 } approve_def;
 
 typedef struct {

@@ -1,9 +1,11 @@
 #include "bench/baselines.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "bench/baseline_claims.h"
 #include "core/base/hash.h"
 #include "render-headless/image/png_file.h"
 #include "reports/files.h"
@@ -38,7 +40,7 @@ static bool find_result(pool *memory, const acceptance *self, const suite_entry 
            rbl_fail(error, RBL_BAD_INPUT, "%s is missing, or is not in the output folder itself", *path);
 }
 
-static bool accept_shot(pool *memory, acceptance *self, const suite_entry *entry, suite_shot *shot,
+static bool accept_shot(pool *memory, const acceptance *self, suite_entry *entry, suite_shot *shot,
                         rbl_error *error) {
     const char *file = pool_format(memory, "%s.png", shot->name), *from;
     const char *to = path_join(memory, baselines_of_entry(memory, self->root, entry), file);
@@ -46,7 +48,7 @@ static bool accept_shot(pool *memory, acceptance *self, const suite_entry *entry
     bool ok = find_result(memory, self, entry, file, &from, error) && png_file_read(from, &picture, error) &&
               file_copy(from, to, error);
     image_free(&picture);
-    if (ok) list_add(memory, &self->written, to);
+    if (ok) list_add(memory, &entry->written, to);
     return shot->updated = ok;
 }
 
@@ -68,41 +70,91 @@ static bool credit_pictures(pool *memory, const suite_entry *entry, const outcom
     return is_news;
 }
 
-/// The file also names the renderers of the pictures beside it, which change with them and only with them.
-static bool accept_outcome(pool *memory, acceptance *self, suite_entry *entry, bool has_new_pictures,
-                           rbl_error *error) {
-    bool takes_outcome = outcome_verdict_fails(entry->outcome) && is_wanted(self, entry, OUTCOME_FILE);
-    if (!takes_outcome && !has_new_pictures) return true;
+/// An entry's results, beside the baselines that they would replace.
+typedef struct {
+    outcome_record now;
+    baseline_claim kept;
+    const char *refusal;
+} proposal;
 
-    const char *from, *to = path_join(memory, baselines_of_entry(memory, self->root, entry), OUTCOME_FILE);
-    outcome_record now, kept;
+static bool propose(pool *memory, const acceptance *self, const suite_entry *entry, proposal *change,
+                    rbl_error *error) {
+    const char *from;
     if (!find_result(memory, self, entry, OUTCOME_FILE, &from, error) ||
-        !outcome_read(memory, from, &now, error))
+        !outcome_read(memory, from, &change->now, error))
         return false;
-    bool has_kept = outcome_read(memory, to, &kept, &(rbl_error){0});
-    if (!has_kept && !takes_outcome && now.pin != PIN_NONE) return true;
+    change->kept = claim_read(memory, baselines_of_entry(memory, self->root, entry));
+    change->refusal = claim_refusal(memory, &change->kept, entry, &change->now,
+                                    (claim_request){!self->root, self->is_update});
+    return true;
+}
 
-    outcome_record chosen = takes_outcome || !has_kept ? now : kept;
-    if (has_kept && has_new_pictures) {
-        if (!credit_pictures(memory, entry, &kept, &chosen) && !takes_outcome) return true;
-    } else if (has_kept) {
-        chosen.renderer = kept.renderer;
-        chosen.other_renderers = kept.other_renderers;
+/// Brings up to date what `chosen` says of the scene, short of forgetting an expectation or speaking for
+/// another scene. Returns whether that differs from what was kept.
+static bool describe_scene(pool *memory, const suite_entry *entry, const proposal *change,
+                           outcome_record *chosen) {
+    const outcome_record *kept = &change->kept.outcome, *now = &change->now;
+    chosen->scenes = claim_scenes_with(memory, &change->kept, entry->file);
+    if (!claim_other_scene(memory, &change->kept, entry->file)) {
+        chosen->includes = now->includes;
+        chosen->unlisted_preset = now->unlisted_preset;
+        if (!outcome_lost_expectations(memory, &kept->expectations, &now->expectations).count)
+            chosen->expectations = now->expectations;
+        if (entry->status == RUN_PASSED || entry->written.count) chosen->options = now->options;
     }
+    return !text_list_same(&chosen->scenes, &kept->scenes) ||
+           !text_list_same(&chosen->includes, &kept->includes) ||
+           !text_list_same(&chosen->options, &kept->options) ||
+           chosen->unlisted_preset != kept->unlisted_preset ||
+           outcome_lost_expectations(memory, &chosen->expectations, &kept->expectations).count;
+}
+
+/// The file also names the renderers of the pictures beside it, which change with them and only with them.
+static bool accept_outcome(pool *memory, const acceptance *self, suite_entry *entry, const proposal *change,
+                           rbl_error *error) {
+    const outcome_record *kept = &change->kept.outcome;
+    bool has_kept = change->kept.has_outcome, has_new_pictures = entry->written.count > 0;
+    bool is_asked_for = is_wanted(self, entry, OUTCOME_FILE);
+    bool takes_outcome = is_asked_for && outcome_verdict_fails(entry->outcome);
+    if (!is_asked_for && !has_new_pictures) return true;
+    if (!has_kept && !takes_outcome && change->now.pin != PIN_NONE) return true;
+
+    outcome_record chosen = takes_outcome || !has_kept ? change->now : *kept;
+    bool is_news = describe_scene(memory, entry, change, &chosen) || takes_outcome || !has_kept;
+    if (has_kept && has_new_pictures) {
+        is_news |= credit_pictures(memory, entry, kept, &chosen);
+    } else if (has_kept) {
+        chosen.renderer = kept->renderer;
+        chosen.other_renderers = kept->other_renderers;
+    }
+    if (!is_news) return true;
+    const char *to = path_join(memory, change->kept.folder, OUTCOME_FILE);
     if (!outcome_write(to, &chosen, error)) return false;
-    list_add(memory, &self->written, to);
+    list_add(memory, &entry->written, to);
     entry->outcome_updated = takes_outcome;
     return true;
 }
 
-bool baselines_accept(pool *memory, acceptance *self, suite_entry *entry, rbl_error *error) {
-    if (!baselines_can_accept(entry)) return true;
-    size_t written_before = self->written.count;
+bool baselines_check_claim(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error) {
+    proposal change = {0};
+    if (baselines_can_accept(entry) && !propose(memory, self, entry, &change, error)) return false;
+    entry->refusal = change.refusal;
+    return true;
+}
+
+bool baselines_accept(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error) {
+    entry->written = (text_list){0};
+    entry->refusal = NULL;
+    if (entry->status != RUN_PASSED && !baselines_can_accept(entry)) return true;
+    proposal change;
+    if (!propose(memory, self, entry, &change, error)) return false;
+    if (entry->status != RUN_PASSED) entry->refusal = change.refusal;
+    if (change.refusal) return true;
     list_each (shot, &entry->screenshots)
-        if (shot_verdict_fails(shot->verdict) && is_wanted(self, entry, shot->name) &&
+        if (shot_verdict_fails(shot->verdict) && !shot->updated && is_wanted(self, entry, shot->name) &&
             !accept_shot(memory, self, entry, shot, error))
             return false;
-    if (!accept_outcome(memory, self, entry, self->written.count > written_before, error)) return false;
+    if (!accept_outcome(memory, self, entry, &change, error)) return false;
     if (!baselines_can_accept(entry)) entry->status = RUN_PASSED;
     return true;
 }
@@ -143,11 +195,12 @@ static const char *approve_only(pool *memory, const char *command, const char *p
 }
 
 void baselines_offer_approval(pool *memory, suite_record *suite, const char *out) {
-    const char *all = pool_format(memory, "rubble approve %s", text_for_shell(memory, out));
+    const char *all =
+        pool_format(memory, "rubble approve %s --run %016" PRIx64, text_for_shell(memory, out), suite->run);
     if (text_is_set(suite->baselines))
         all = pool_format(memory, "%s --baselines %s", all, text_for_shell(memory, suite->baselines));
     list_each (entry, &suite->entries) {
-        bool can_accept = baselines_can_accept(entry);
+        bool can_accept = baselines_can_accept(entry) && !text_is_set(entry->refusal);
         entry->approve = can_accept ? approve_only(memory, all, entry->folder) : NULL;
         list_each (shot, &entry->screenshots) {
             bool is_change = can_accept && shot_verdict_fails(shot->verdict) && !shot->updated;

@@ -22,11 +22,16 @@ typedef struct {
     /// Chooses among an entry's changes, by a screenshot's name or OUTCOME_FILE. NULL takes all.
     bool (*wants)(const void *context, const suite_entry *entry, const char *name);
     const void *context;
-    text_list written; ///< Grows by the path of each baseline that is written.
+    bool is_update; ///< The run itself was asked to write them, as against an approval afterwards.
 } acceptance;
 
-/// Writes the baselines that failed or are missing and no others, and marks them as updated in the entry.
-bool baselines_accept(pool *memory, acceptance *self, suite_entry *entry, rbl_error *error);
+/// Sets the `refusal` of an entry whose changes may not take the place of the baselines that are there.
+bool baselines_check_claim(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error);
+
+/// Writes the baselines that failed or are missing, unless it sets the entry's `refusal`, and adds them to
+/// the entry's `written`. It leaves those that passed, but for what outcome.json says of the scene and its
+/// expectations.
+bool baselines_accept(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error);
 
 /// Of a file's content, whatever its line ends and byte order mark, since git may change those.
 bool baselines_hash_source(const char *path, uint64_t *hash, rbl_error *error);
@@ -35,5 +40,5 @@ bool baselines_hash_source(const char *path, uint64_t *hash, rbl_error *error);
 /// another.
 uint64_t baselines_seal(const char *root, const char *out);
 
-/// Sets the `approve` commands of a suite whose output folder is `out`.
+/// Sets the `approve` commands of a suite whose output folder is `out`. They name its `run`.
 void baselines_offer_approval(pool *memory, suite_record *suite, const char *out);

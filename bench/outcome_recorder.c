@@ -1,6 +1,9 @@
 #include "bench/outcome_recorder.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_CHECKPOINTS = 40 };
 static const double FINEST_INTERVAL_S = 0.25;
@@ -47,6 +50,51 @@ static void record_end(pool *memory, outcome_record *outcome, const rbl_world *w
     outcome->loose = join_if_short(memory, &loose);
 }
 
+/// "fell -1.5e-3 m" gives "fell # m", so that a label may hold what was measured.
+static const char *without_numbers(pool *memory, const char *label) {
+    char *masked = pool_copy(memory, text_as_utf8(memory, label)), *end = masked;
+    for (char *at = masked; *at;) {
+        if (!isdigit((unsigned char)at[*at == '-' || *at == '+'])) {
+            *end++ = *at++;
+            continue;
+        }
+        at += 1 + strspn(at + 1, "0123456789");
+        if (*at == '.' && isdigit((unsigned char)at[1])) at += 1 + strspn(at + 1, "0123456789");
+        if (tolower((unsigned char)*at) == 'e' && (at[1] == '-' || at[1] == '+') &&
+            isdigit((unsigned char)at[2]))
+            at += 2 + strspn(at + 2, "0123456789");
+        *end++ = '#';
+    }
+    *end = '\0';
+    return masked;
+}
+
+typedef struct {
+    const char *label;
+    uint64_t site;
+} labelled_site;
+
+static int compare_sites(const void *first, const void *second) {
+    const labelled_site *a = first, *b = second;
+    int order = strcmp(a->label, b->label);
+    return order ? order : (a->site > b->site) - (a->site < b->site);
+}
+
+static void record_expectations(pool *memory, expectation_tallies *tallies, const script_info *info) {
+    LIST(labelled_site) sites = {0};
+    for (size_t i = 0; i < info->expectation_count; i++) {
+        const script_expectation *check = &info->expectations[i];
+        list_add(memory, &sites, (labelled_site){without_numbers(memory, check->label), check->site});
+    }
+    if (sites.count) qsort(sites.items, sites.count, sizeof *sites.items, compare_sites);
+    list_each (each, &sites) {
+        if (each == sites.items || strcmp(each[-1].label, each->label) != 0)
+            list_add(memory, tallies, (expectation_tally){each->label, 1});
+        else if (each[-1].site != each->site)
+            tallies->items[tallies->count - 1].places++;
+    }
+}
+
 void outcome_record_moment(pool *memory, outcome_record *outcome, const player *playing) {
     const rbl_world *world = script_world(player_script(playing));
     uint32_t step = rbl_world_steps(world), steps = player_steps(playing);
@@ -57,5 +105,8 @@ void outcome_record_moment(pool *memory, outcome_record *outcome, const player *
         list_add(memory, &outcome->checkpoints,
                  (checkpoint){rbl_world_time(world), hashes.outcome, hashes.state});
     }
-    if (outcome->pin != PIN_NONE && step == steps) record_end(memory, outcome, world);
+    if (step != steps) return;
+    script_info info = script_describe(player_script(playing));
+    record_expectations(memory, &outcome->expectations, &info);
+    if (outcome->pin != PIN_NONE) record_end(memory, outcome, world);
 }

@@ -86,19 +86,10 @@ static bool add_workflow(const starter *self) {
                                   def->ref ? def->ref : "HEAD"));
 }
 
-static void ignore_entry(const suite_record *suite, const suite_entry *entry, const text_list *written) {
-    (void)suite, (void)entry, (void)written;
-}
-
 /// Tests the scene with its baselines in `draft`, so that the project gets all of them or none.
 static bool draft_baselines(const starter *self, const observer *watcher, const char *draft) {
     scene_options options = {.out = path_join(self->memory, draft, "out")};
-    suite_def def = {.options = &options,
-                     .baselines = draft,
-                     .shard = {1, 1},
-                     .parallel = 1,
-                     .update = true,
-                     .on_entry = ignore_entry};
+    suite_def def = {.options = &options, .baselines = draft, .shard = {1, 1}, .parallel = 1, .update = true};
     list_add(self->memory, &def.paths, path_of(self, PROJECT_SCENE));
     suite_record suite;
     if (!suite_run(self->memory, watcher, &def, &suite, self->error)) return false;

@@ -90,7 +90,7 @@ static void review_outcome(pool *memory, const baseline *file, suite_entry *entr
         entry->outcome = OUTCOME_UNREADABLE;
         list_add(memory, &entry->outcome_changes, pool_copy(memory, failure.message));
     } else if (file->old_path && file->new_path) {
-        entry->outcome_changes = outcome_differences(memory, &before, &after);
+        entry->outcome_changes = outcome_differences(memory, &before, &after, &entry->outcome_lists);
         entry->outcome = entry->outcome_changes.count ? OUTCOME_CHANGED : OUTCOME_SAME;
     } else {
         entry->outcome = file->new_path ? OUTCOME_NEW : OUTCOME_REMOVED;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "bench/baseline_claims.h"
 #include "bench/baselines.h"
 #include "bench/outcome_recorder.h"
 #include "render-headless/image/diff.h"
@@ -115,12 +116,20 @@ static bool record_moment(void *context, player *playing, rbl_error *error) {
     outcome_record_moment(self->memory, &self->outcome, playing);
     if (rbl_world_steps(script_world(player_script(playing))) < player_steps(playing)) return true;
 
-    script_strings files = script_describe(player_script(playing)).files;
+    script_info info = script_describe(player_script(playing));
+    bool is_listed = !info.presets.count && text_same(self->entry->preset, RBL_DEFAULT_PRESET);
+    for (size_t i = 0; i < info.presets.count; i++)
+        is_listed |= text_same(info.presets.items[i], self->entry->preset);
+    self->outcome.unlisted_preset = !is_listed;
+
+    script_strings files = info.files;
     for (size_t i = 0; i < files.count; i++) {
         source_file source = {.path = path_tidy(self->memory, files.items[i])};
         if (!baselines_hash_source(source.path, &source.hash, error)) return false;
         list_add(self->memory, &self->entry->sources, source);
     }
+    self->outcome.options = claim_options(self->memory, self->def->options);
+    self->outcome.includes = claim_includes(self->memory, self->def->options, self->entry);
     return true;
 }
 
@@ -132,24 +141,27 @@ static void check_outcome(checker *self) {
     bool is_readable = !self->baseline_error.status;
     entry->baseline_renderer = baseline.renderer;
 
-    if (self->outcome.pin == PIN_NONE) {
-        entry->outcome = OUTCOME_NOT_PINNED;
-    } else if (is_readable) {
+    bool is_pinned = self->outcome.pin != PIN_NONE;
+    entry->outcome = OUTCOME_NOT_PINNED;
+    if (is_readable) {
         // A scene may ask for less than its baseline holds.
         if (baseline.pin < self->outcome.pin) baseline.pin = self->outcome.pin;
-        entry->outcome_changes = outcome_differences(memory, &baseline, &self->outcome);
-        entry->outcome = entry->outcome_changes.count ? OUTCOME_CHANGED : OUTCOME_SAME;
-    } else {
-        entry->outcome = access(path, F_OK) == 0 ? OUTCOME_UNREADABLE : OUTCOME_NEW;
-        list_add(memory, &entry->outcome_changes,
-                 entry->outcome == OUTCOME_NEW ? pool_format(memory, "no baseline at %s", path)
-                                               : pool_copy(memory, self->baseline_error.message));
+        entry->outcome_changes =
+            outcome_differences(memory, &baseline, &self->outcome, &entry->outcome_lists);
+        if (is_pinned) entry->outcome = OUTCOME_SAME;
+        if (entry->outcome_changes.count) entry->outcome = OUTCOME_CHANGED;
+    } else if (access(path, F_OK) == 0) {
+        entry->outcome = OUTCOME_UNREADABLE;
+        list_add(memory, &entry->outcome_changes, pool_copy(memory, self->baseline_error.message));
+    } else if (is_pinned) {
+        entry->outcome = OUTCOME_NEW;
+        list_add(memory, &entry->outcome_changes, pool_format(memory, "no baseline at %s", path));
     }
 }
 
-static void judge(suite_entry *entry) {
+static void judge(suite_entry *entry, bool is_pinned) {
     bool failed = entry->failed_expectations.count || outcome_verdict_fails(entry->outcome);
-    bool checked = entry->expectation_count || entry->outcome != OUTCOME_NOT_PINNED, skipped = false;
+    bool checked = entry->expectation_count || is_pinned, skipped = false;
     list_each (shot, &entry->screenshots) {
         failed |= shot_verdict_fails(shot->verdict);
         checked |= shot->verdict != SHOT_NOT_COMPARED && shot->verdict != SHOT_NOT_DRAWN;
@@ -180,6 +192,7 @@ void scene_check(pool *memory, const scene_check_def *def, suite_entry *entry) {
                                             .preset = entry->preset,
                                             .options = def->options,
                                             .draws = !def->options->no_render,
+                                            .judges_work = true,
                                             .picture_folder = folder,
                                             .on_screenshot = note_screenshot,
                                             .on_moment = record_moment,
@@ -205,6 +218,6 @@ void scene_check(pool *memory, const scene_check_def *def, suite_entry *entry) {
         scene_check_set_error(memory, entry, error.status, error.message);
     } else {
         check_outcome(&self);
-        judge(entry);
+        judge(entry, self.outcome.pin != PIN_NONE);
     }
 }

@@ -54,6 +54,7 @@ static bool merge_into(workspace *place, const text_list *folders, suite_record 
                              .rendered = first->rendered,
                              .exact = first->exact,
                              .problems = problems,
+                             .unclaimed_baselines = first->unclaimed_baselines,
                              .libraries = first->libraries};
     if (first->seal == baselines_seal(first->baselines, shards.items->folder))
         merged->seal = baselines_seal(merged->baselines, place->folder);

@@ -11,6 +11,7 @@
 #include "core/base/hash.h"
 #include "reports/files.h"
 #include "reports/findings.h"
+#include "reports/outcome.h"
 #include "reports/suite_pages.h"
 
 typedef struct {
@@ -52,10 +53,11 @@ static void settle(tester *self) {
         suite_entry *entries = &suite->entries.items[self->settled];
         suite_compare_presets(self->memory, entries, count);
         for (size_t i = 0; i < count && !self->has_failed; i++) {
-            acceptance update = {.root = suite->baselines, .out = self->place.draft};
-            self->has_failed =
-                self->def->update && !baselines_accept(self->memory, &update, &entries[i], &self->failure);
-            self->def->on_entry(suite, &entries[i], &update.written);
+            acceptance update = {
+                .root = suite->baselines, .out = self->place.draft, .is_update = self->def->update};
+            self->has_failed = !(update.is_update ? baselines_accept : baselines_check_claim)(
+                self->memory, &update, &entries[i], &self->failure);
+            if (self->def->on_entry) self->def->on_entry(suite, &entries[i]);
         }
         self->settled += count;
     }
@@ -175,9 +177,30 @@ static bool run_entries(tester *self, rbl_error *error) {
     return !self->has_failed;
 }
 
+/// From all that an approval would write, so that only a run with the very same changes has the same name.
+static bool name_run(const workspace *place, suite_record *suite, rbl_error *error) {
+    suite->run = hash_text(suite->plan, text_is_set(suite->baselines) ? suite->baselines : "");
+    text_list files = {0};
+    list_each (entry, &suite->entries) {
+        if (entry->status != RUN_PASSED && !baselines_can_accept(entry)) continue;
+        suite->run = rbl_hash(hash_text(suite->run, entry->file), entry->outcome);
+        list_add(place->memory, &files, path_join(place->memory, entry->folder, OUTCOME_FILE));
+        list_each (shot, &entry->screenshots)
+            if (shot_verdict_fails(shot->verdict) && text_is_set(shot->actual))
+                list_add(place->memory, &files, shot->actual);
+    }
+    list_each (file, &files) {
+        uint64_t content = 0;
+        if (!baselines_hash_source(workspace_draft_path(place, *file), &content, error)) return false;
+        suite->run = rbl_hash(hash_text(suite->run, *file), content);
+    }
+    return true;
+}
+
 bool suite_publish(workspace *place, suite_record *suite, rbl_error *error) {
+    if (!name_run(place, suite, error)) return false;
     suite_add_up(suite);
-    findings_note_renderers(place->memory, suite);
+    findings_add_notes(place->memory, suite);
     baselines_offer_approval(place->memory, suite, place->folder);
     return suite_pages_write(place->draft, suite, error) &&
            workspace_publish(place, suite, &suite->files, error);
@@ -197,6 +220,10 @@ static bool run_and_publish(tester *self, rbl_error *error) {
     suite_add_up(suite);
     bool prune = def->prune && suite->totals.errors == 0;
     if (!dead_baselines_find(self->memory, &found, def->options, prune, suite, error)) return false;
+    if (def->prune && !prune)
+        list_add(self->memory, &suite->notes, "nothing was pruned, since a scene did not reach its end");
+    if (def->update && suite->totals.passed < suite->totals.entries)
+        list_add(self->memory, &suite->notes, "what still fails was not updated");
     suite->wall_s = clock_seconds() - start_s;
     suite->seal = baselines_seal(suite->baselines, self->place.folder);
     return suite_publish(&self->place, suite, error);

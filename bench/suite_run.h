@@ -16,8 +16,10 @@ typedef struct {
     bool update;
     bool prune; ///< Only for a full run. Nothing is removed if a scene errs.
 
-    /// Called for each entry, in order, once its verdict is final. `written` lists the baselines it updated.
-    void (*on_entry)(const suite_record *suite, const suite_entry *entry, const text_list *written);
+    bool verbose; ///< For whoever prints the results.
+
+    /// Called for each entry, in order, once its verdict is final. May be NULL.
+    void (*on_entry)(const suite_record *suite, const suite_entry *entry);
 } suite_def;
 
 /// A scene that fails or errs is a result; this fails only if there is no scene, or no way to write.

@@ -9,6 +9,7 @@
 #include "bench/baselines.h"
 #include "bench/play.h"
 #include "reports/files.h"
+#include "reports/outcome.h"
 
 const char *const survey_default_preset[] = {RBL_DEFAULT_PRESET, NULL};
 
@@ -35,8 +36,16 @@ static void add_baselines_in(pool *memory, survey *found, const char *folder) {
 static bool add_folder(pool *memory, survey *found, const char *folder, rbl_error *error) {
     text_list files;
     if (!folder_list(memory, folder, &files, error)) return false;
+    list_add(memory, &found->folders, folder);
     add_baselines_in(memory, found, folder);
     list_each (file, &files) {
+        // The last scene of a folder may have gone, and left "baselines/SCENE/PRESET/outcome.json".
+        if (strcmp(path_name(*file), OUTCOME_FILE) == 0) {
+            const char *root = path_folder(memory, path_folder(memory, path_folder(memory, *file)));
+            if (strcmp(path_name(root), BASELINES_FOLDER) == 0)
+                add_baselines_in(memory, found,
+                                 path_tidy(memory, path_join(memory, folder, path_folder(memory, root))));
+        }
         if (!is_lua(*file)) continue;
         const char *path = path_join(memory, folder, *file);
         add_file(memory, found, path, *file);

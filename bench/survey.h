@@ -22,7 +22,8 @@ typedef struct {
 
 typedef struct {
     LIST(found_file) files;     ///< By name.
-    text_list baseline_folders; ///< Those found beside the files.
+    text_list folders;          ///< Those that were searched.
+    text_list baseline_folders; ///< Those found in them.
     bool only_folders;          ///< No path named a file.
 } survey;
 

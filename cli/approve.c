@@ -34,6 +34,8 @@ static const option options[] = {
      .offset = offsetof(approve_def, filter)},
     {"baselines", "DIR", "where they are, if not where the suite had them", OPTION_TEXT,
      .offset = offsetof(approve_def, baselines)},
+    {"run", "ID", "approve only if the folder still holds the run that a report gave this name", OPTION_TEXT,
+     .offset = offsetof(approve_def, run)},
     {0},
 };
 
@@ -48,7 +50,8 @@ const command approve_command = {
         "Nothing is "
         "run again, and only baselines that failed or were missing are written. Run it from the folder in "
         "which the "
-        "suite ran. A result whose scene, or a file that the scene read, has changed since is refused.",
+        "suite ran. A result whose scene, or a file that the scene read, has changed since is refused, as is "
+        "one made with other --param, --set, --seed or --size options than its baselines.",
     .options = options,
     .options_size = sizeof(approve_def),
     .run = approve,

@@ -23,8 +23,10 @@ static exit_status merge_suites(const invocation *call, const char *out) {
     rbl_error error;
     if (!suite_merge(call->memory, &progress_observer, &call->operands, out, &suite, &error))
         return command_fail(&error);
-    list_each (entry, &suite.entries) suite_output_entry(&suite, entry, &(text_list){0});
-    return suite_output_verdict(call->memory, &suite, out);
+    bool verbose = ((const merge_options *)call->options)->verbose;
+    list_each (entry, &suite.entries)
+        if (verbose) suite_output_entry(&suite, entry);
+    return suite_output_verdict(call->memory, &suite, out, verbose);
 }
 
 static exit_status merge(const invocation *call) {

@@ -1,30 +1,19 @@
 #include "bench/review.h"
 
-#include "cli/command.h"
-#include "cli/terminal.h"
-#include "reports/files.h"
-#include "reports/findings.h"
+#include "cli/suite_output.h"
 #include "reports/suite_pages.h"
 
 typedef struct {
     const char *out;
+    bool verbose;
 } review_options;
 
 static const option options[] = {
     {"out", "DIR", "where the page goes (default out/review)", .type = OPTION_TEXT,
      .offset = offsetof(review_options, out)},
+    VERBOSE_OPTION(offsetof(review_options, verbose)),
     {0},
 };
-
-static void print_changes(pool *memory, const suite_record *changes) {
-    list_each (entry, &changes->entries) {
-        finding_list found = findings_of(memory, entry);
-        if (found.count) terminal_print(stdout, STYLE_STRONG, "%s [%s]\n", entry->scene, entry->preset);
-        list_each (item, &found) terminal_print(stdout, STYLE_PLAIN, "    %s\n", item->text);
-    }
-    terminal_print(stdout, changes->totals.failed ? STYLE_NOTICE : STYLE_GOOD, "%u of %u changed\n",
-                   changes->totals.failed, changes->totals.entries);
-}
 
 static exit_status run(const invocation *call) {
     const char *out = ((const review_options *)call->options)->out;
@@ -34,9 +23,7 @@ static exit_status run(const invocation *call) {
                         &error) ||
         !suite_pages_write_review(out, &changes, &error))
         return command_fail(&error);
-    print_changes(call->memory, &changes);
-    terminal_print(stdout, STYLE_PLAIN, "Review: %s\n", path_join(call->memory, out, "index.html"));
-    return changes.status == RUN_PASSED ? EXIT_ALL_WELL : EXIT_CHECK_FAILED;
+    return suite_output_review(call->memory, &changes, out, ((const review_options *)call->options)->verbose);
 }
 
 const command review_command = {

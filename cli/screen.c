@@ -3,7 +3,6 @@
 #include <string.h>
 
 enum {
-    SCREEN_ROWS = 23, ///< Of 24, since the next prompt takes one.
     MOST_VERDICT_LINES = 2,
     MOST_NOTE_LINES = 3,
     MOST_LINES_OF_NOTES = 8,

@@ -4,6 +4,8 @@
 #include "cli/table.h"
 #include "reports/verdicts.h"
 
+enum { SCREEN_ROWS = 23 }; ///< Of 24, since the next prompt takes one.
+
 /// For a table of options. `place` is the offset of a bool.
 #define VERBOSE_OPTION(place)                                                                   \
     {                                                                                           \

@@ -3,111 +3,212 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/excerpt.h"
 #include "cli/progress.h"
-#include "cli/terminal.h"
 #include "reports/files.h"
 #include "reports/findings.h"
 #include "reports/suite_pages.h"
 
-enum { WIDEST_NAME = 48, MOST_FINDINGS = 12, MOST_DEAD_SHOWN = 40, MOST_LIBRARIES_SHOWN = 12 };
+enum {
+    WIDEST_NAME = 48,
+    DETAIL_INDENT = 9,
+    FEWEST_ROWS_OF_AN_ENTRY = 4,
+    MOST_ROWS_OF_A_TOPIC = 4, ///< Of the problems, the notes or the dead baselines.
+    MOST_LIBRARIES_SHOWN = 3,
+};
+
+typedef struct {
+    pool *memory;
+    const suite_record *suite;
+    bool is_review, verbose;
+    text_lines head, foot; ///< Above and below the entries.
+    bool has_cut;
+} report;
 
 static int name_width(const suite_record *suite) {
     size_t width = 0;
     list_each (entry, &suite->entries) {
-        size_t length = strlen(entry->folder);
+        size_t length = strlen(entry->scene) + 1 + strlen(entry->preset);
         if (length > width && length <= WIDEST_NAME) width = length;
     }
     return (int)width;
 }
 
-static void print_detail(pool *memory, text_style style, const char *text) {
-    text_list lines = text_split(memory, text, '\n');
-    list_each (line, &lines) terminal_print(stdout, style, "         %s\n", *line);
-}
-
-static void print_details(pool *memory, const suite_entry *entry) {
-    finding_list found = findings_of(memory, entry);
-    for (size_t i = 0; i < found.count && i < MOST_FINDINGS; i++) {
-        if (strcmp(found.items[i].kind, "outcome") != 0)
-            print_detail(memory, STYLE_PLAIN, found.items[i].text);
-        else
-            print_detail(
-                memory, STYLE_PLAIN,
-                pool_format(memory, "outcome: %s", text_join(memory, &entry->outcome_changes, "\n  ")));
+static void add_heading(const report *self, const suite_entry *entry, text_lines *lines) {
+    pool *memory = self->memory;
+    const char *word = entry->written.count ? "updated" : "ok";
+    text_style style = entry->written.count ? STYLE_NOTICE : STYLE_GOOD;
+    if (entry->status != RUN_PASSED) {
+        word = self->is_review ? "changed" : entry->status == RUN_ERROR ? "ERROR" : "FAILED";
+        style = self->is_review ? STYLE_NOTICE : STYLE_BAD;
     }
-    if (found.count > MOST_FINDINGS)
-        print_detail(memory, STYLE_FAINT,
-                     pool_format(memory, "... and %zu more", found.count - MOST_FINDINGS));
-    list_each (shot, &entry->screenshots)
-        if (shot->verdict == SHOT_WITHIN_TOLERANCE)
-            print_detail(memory, STYLE_FAINT,
-                         pool_format(memory, "screenshot %s: %s", shot->name, shot->message));
+    const char *name = pool_format(memory, "%s/%s", entry->scene, entry->preset);
+    if (!self->is_review)
+        name = pool_format(memory, "%-*s %6.2f s", name_width(self->suite), name, entry->wall_s);
+    excerpt_add(memory, lines, style, 0, pool_format(memory, "%-7s  %s", word, name));
 }
 
-void suite_output_entry(const suite_record *suite, const suite_entry *entry, const text_list *written) {
+static text_lines describe_entry(const report *self, const suite_entry *entry) {
+    pool *memory = self->memory;
+    text_lines lines = {0};
+    add_heading(self, entry, &lines);
+    finding_list found = findings_of(memory, entry);
+    list_each (item, &found) {
+        const char *text = item->text;
+        if (strcmp(item->kind, "outcome") == 0)
+            text = pool_format(memory, "outcome: %s", text_join(memory, &entry->outcome_changes, "\n  "));
+        excerpt_add(memory, &lines, STYLE_PLAIN, DETAIL_INDENT, text);
+    }
+    list_each (shot, &entry->screenshots)
+        if (shot->verdict == SHOT_WITHIN_TOLERANCE && self->verbose)
+            excerpt_add(memory, &lines, STYLE_FAINT, DETAIL_INDENT,
+                        pool_format(memory, "screenshot %s: %s", shot->name, shot->message));
+    list_each (path, &entry->written)
+        excerpt_add(memory, &lines, STYLE_PLAIN, DETAIL_INDENT, pool_format(memory, "wrote %s", *path));
+    return lines;
+}
+
+void suite_output_entry(const suite_record *suite, const suite_entry *entry) {
     pool memory = {0};
     progress_wipe();
-    if (entry->status == RUN_PASSED)
-        terminal_print(stdout, written->count ? STYLE_NOTICE : STYLE_GOOD, "%-7s",
-                       written->count ? "updated" : "ok");
-    else
-        terminal_print(stdout, STYLE_BAD, "%-7s", entry->status == RUN_ERROR ? "ERROR" : "FAILED");
-    terminal_print(stdout, STYLE_PLAIN, "  %-*s", name_width(suite), entry->folder);
-    terminal_print(stdout, STYLE_FAINT, " %6.2f s\n", entry->wall_s);
-    print_details(&memory, entry);
-    list_each (path, written) print_detail(&memory, STYLE_PLAIN, pool_format(&memory, "wrote %s", *path));
+    text_lines lines = describe_entry(&(report){&memory, suite, .verbose = true}, entry);
+    excerpt_print(&lines);
     fflush(stdout);
     pool_free(&memory);
 }
 
-static void print_dead_baselines(pool *memory, const suite_record *suite) {
-    const text_list *dead = &suite->dead_baselines;
-    if (!dead->count) return;
-    const char *count = text_count(memory, dead->count, "dead baseline");
-    if (suite->pruned)
-        terminal_print(stdout, STYLE_NOTICE, "Removed %s:\n", count);
-    else
-        terminal_print(stdout, STYLE_NOTICE,
-                       "%s, which no scene uses (a full run with --prune removes them):\n", count);
-    for (size_t i = 0; i < dead->count && i < MOST_DEAD_SHOWN; i++)
-        terminal_print(stdout, STYLE_PLAIN, "  %s\n", dead->items[i]);
-    if (dead->count > MOST_DEAD_SHOWN)
-        printf("  ... and %zu more, in " SUITE_FILE "\n", dead->count - MOST_DEAD_SHOWN);
+static text_lines cut(report *self, const text_lines *lines, size_t rows) {
+    if (self->verbose) return *lines;
+    self->has_cut |= excerpt_rows(lines) > rows;
+    return excerpt_cut(self->memory, lines, rows);
 }
 
-static void print_totals(pool *memory, const suite_record *suite) {
+/// `title` may be NULL.
+static void add_topic(report *self, text_lines *to, text_style style, const char *title, const char *prefix,
+                      const text_list *items) {
+    if (!items->count) return;
+    text_lines lines = {0};
+    if (title) excerpt_add(self->memory, &lines, style, 0, title);
+    list_each (item, items)
+        excerpt_add(self->memory, &lines, title ? STYLE_PLAIN : style, 0,
+                    pool_format(self->memory, "%s%s", prefix, *item));
+    lines = cut(self, &lines, MOST_ROWS_OF_A_TOPIC);
+    list_each (line, &lines) list_add(self->memory, to, *line);
+}
+
+/// Errors come first, then failures, then what was updated. They share the rows that are left.
+static void print_entries(report *self) {
+    LIST(const suite_entry *) notable = {0};
+    for (int status = RUN_ERROR; status >= RUN_PASSED; status--)
+        list_each (entry, &self->suite->entries)
+            if ((int)entry->status == status && (status != RUN_PASSED || entry->written.count))
+                list_add(self->memory, &notable, entry);
+    size_t taken = excerpt_rows(&self->head) + excerpt_rows(&self->foot) + 1, shown = 0;
+    size_t room = taken < SCREEN_ROWS ? SCREEN_ROWS - taken : 0;
+    for (; shown < notable.count && room >= 2; shown++) {
+        size_t share = room / (notable.count - shown);
+        if (share < FEWEST_ROWS_OF_AN_ENTRY)
+            share = room < FEWEST_ROWS_OF_AN_ENTRY ? room : FEWEST_ROWS_OF_AN_ENTRY;
+        text_lines lines = describe_entry(self, notable.items[shown]);
+        lines = cut(self, &lines, share);
+        excerpt_print(&lines);
+        room -= excerpt_rows(&lines);
+    }
+    if (shown < notable.count)
+        terminal_print(stdout, STYLE_FAINT, "... and %zu more; --verbose prints everything\n",
+                       notable.count - shown);
+    else if (self->has_cut)
+        terminal_print(stdout, STYLE_FAINT, "--verbose prints everything\n");
+}
+
+static exit_status print_report(report *self) {
+    if (self->verbose) putchar('\n');
+    excerpt_print(&self->head);
+    if (!self->verbose) print_entries(self);
+    excerpt_print(&self->foot);
+    return self->suite->status == RUN_PASSED ? EXIT_ALL_WELL : EXIT_CHECK_FAILED;
+}
+
+static const char *word_verdict(pool *memory, const suite_record *suite) {
     const suite_totals *totals = &suite->totals;
-    bool passed = suite->status == RUN_PASSED;
     text_list counts = {0};
+    if (suite->problems.count)
+        list_add(memory, &counts, text_count(memory, suite->problems.count, "problem"));
     if (totals->failed) list_add(memory, &counts, pool_format(memory, "%u failed", totals->failed));
     if (totals->errors) list_add(memory, &counts, text_count(memory, totals->errors, "error"));
     list_add(memory, &counts, pool_format(memory, "%u passed", totals->passed));
     if (totals->updated)
         list_add(memory, &counts,
                  pool_format(memory, "%s updated", text_count(memory, totals->updated, "baseline")));
-    terminal_print(stdout, passed ? STYLE_GOOD : STYLE_BAD, "%s %s",
-                   suite->shard_count > 1 ? "Shard" : "Suite", passed ? "passed" : "failed");
-    printf(": %s in %.1f s", text_join(memory, &counts, ", "), suite->wall_s);
-    if (suite->shard_count > 1)
-        printf(" (shard %u/%u; `rubble merge` gives the suite's verdict)", suite->shard, suite->shard_count);
-    putchar('\n');
+    const char *verdict = pool_format(
+        memory, "%s %s: %s in %.1f s", suite->shard_count > 1 ? "Shard" : "Suite",
+        suite->status == RUN_PASSED ? "passed" : "failed", text_join(memory, &counts, ", "), suite->wall_s);
+    if (suite->shard_count == 1) return verdict;
+    return pool_format(memory, "%s (shard %u/%u; `rubble merge` gives the suite's verdict)", verdict,
+                       suite->shard, suite->shard_count);
 }
 
-exit_status suite_output_verdict(pool *memory, const suite_record *suite, const char *out) {
-    if (text_is_set(getenv("GITHUB_ACTIONS"))) suite_pages_annotate(stdout, suite);
-    putchar('\n');
-    if (suite->libraries.count)
-        terminal_print(stdout, STYLE_FAINT, "Libraries, not run as scenes: %s\n",
-                       text_some_of(memory, &suite->libraries, MOST_LIBRARIES_SHOWN));
-    print_dead_baselines(memory, suite);
+/// What the verdict does not cover, or covers less than exactly.
+static void add_reservations(report *self) {
+    pool *memory = self->memory;
+    const suite_record *suite = self->suite;
+    text_list notes = {0};
     if (suite->totals.screenshots_not_drawn)
-        terminal_print(stdout, STYLE_NOTICE, "%s not checked, because of --no-render\n",
-                       text_count(memory, suite->totals.screenshots_not_drawn, "screenshot"));
-    list_each (note, &suite->notes) terminal_print(stdout, STYLE_NOTICE, "Note: %s\n", *note);
-    list_each (problem, &suite->problems) terminal_print(stdout, STYLE_BAD, "%s\n", *problem);
-    print_totals(memory, suite);
-    terminal_print(stdout, STYLE_PLAIN, "Report: %s\n", path_join(memory, out, "index.html"));
-    if (text_is_set(suite->approve))
-        terminal_print(stdout, STYLE_PLAIN, "If the changes are right: %s\n", suite->approve);
-    return suite->status == RUN_PASSED ? EXIT_ALL_WELL : EXIT_CHECK_FAILED;
+        list_add(memory, &notes,
+                 pool_format(memory, "%s not checked, because of --no-render",
+                             text_count(memory, suite->totals.screenshots_not_drawn, "screenshot")));
+    size_t tolerated = 0;
+    list_each (entry, &suite->entries)
+        list_each (shot, &entry->screenshots)
+            tolerated += shot->verdict == SHOT_WITHIN_TOLERANCE && !text_is_set(shot->baseline_renderer);
+    list_each (note, &suite->notes) list_add(memory, &notes, *note);
+    if (tolerated)
+        list_add(memory, &notes,
+                 pool_format(memory, "%s within tolerance, but not identical",
+                             text_count(memory, tolerated, "screenshot")));
+    add_topic(self, &self->foot, STYLE_NOTICE, NULL, "Note: ", &notes);
+
+    const char *dead = text_count(memory, suite->dead_baselines.count, "dead baseline");
+    add_topic(
+        self, &self->foot, STYLE_NOTICE,
+        suite->pruned
+            ? pool_format(memory, "Removed %s:", dead)
+            : pool_format(memory, "%s, which no scene uses (a full run with --prune removes them):", dead),
+        "  ", &suite->dead_baselines);
+    text_list libraries = {0};
+    if (suite->libraries.count)
+        list_add(memory, &libraries,
+                 text_some_of(memory, &suite->libraries, self->verbose ? SIZE_MAX : MOST_LIBRARIES_SHOWN));
+    add_topic(self, &self->foot, STYLE_FAINT, NULL, "Libraries, not run as scenes: ", &libraries);
+}
+
+static void add_link(report *self, const char *label, const char *text) {
+    excerpt_add(self->memory, &self->foot, STYLE_PLAIN, 0, pool_format(self->memory, "%s: %s", label, text));
+}
+
+exit_status suite_output_verdict(pool *memory, const suite_record *suite, const char *out, bool verbose) {
+    report self = {memory, suite, .verbose = verbose};
+    excerpt_add(memory, &self.head, suite->status == RUN_PASSED ? STYLE_GOOD : STYLE_BAD, 0,
+                word_verdict(memory, suite));
+    add_topic(&self, &self.head, STYLE_BAD, NULL, "", &suite->problems);
+    add_reservations(&self);
+    add_link(&self, "Report", path_join(memory, out, "index.html"));
+    if (text_is_set(suite->approve)) add_link(&self, "If the changes are right", suite->approve);
+    exit_status status = print_report(&self);
+    if (text_is_set(getenv("GITHUB_ACTIONS"))) suite_pages_annotate(stdout, suite);
+    return status;
+}
+
+exit_status suite_output_review(pool *memory, const suite_record *changes, const char *out, bool verbose) {
+    report self = {memory, changes, .is_review = true, .verbose = verbose};
+    const suite_totals *totals = &changes->totals;
+    excerpt_add(memory, &self.head, totals->failed ? STYLE_NOTICE : STYLE_GOOD, 0,
+                pool_format(memory, "%u of %u changed", totals->failed, totals->entries));
+    add_link(&self, "Review", path_join(memory, out, "index.html"));
+    list_each (entry, &changes->entries) {
+        if (!verbose || entry->status == RUN_PASSED) continue;
+        text_lines lines = describe_entry(&self, entry);
+        excerpt_print(&lines);
+    }
+    return print_report(&self);
 }

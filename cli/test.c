@@ -3,7 +3,6 @@
 #include "cli/progress.h"
 #include "cli/remote.h"
 #include "cli/suite_output.h"
-#include "cli/terminal.h"
 
 /// The option that keeps a run from being a full one, or NULL.
 static const char *find_narrowing(const suite_def *def) {
@@ -18,7 +17,7 @@ static exit_status test(const invocation *call) {
     suite_def def = *(const suite_def *)call->options;
     def.paths = call->operands;
     def.options = &options;
-    def.on_entry = suite_output_entry;
+    if (def.verbose) def.on_entry = suite_output_entry;
     if (!def.parallel) def.parallel = machine_jobs(options.threads);
     if (!options.out)
         options.out = def.shard[1] > 1 ? pool_format(call->memory, "out/shard-%u", def.shard[0]) : "out/test";
@@ -35,13 +34,7 @@ static exit_status test(const invocation *call) {
                                                  .format = &suite_format});
     suite_record suite;
     if (!suite_run(call->memory, &progress_observer, &def, &suite, &error)) return command_fail(&error);
-    exit_status status = suite_output_verdict(call->memory, &suite, options.out);
-    if (def.prune && !suite.pruned)
-        terminal_print(stdout, STYLE_NOTICE, "Nothing was pruned, since a scene did not reach its end.\n");
-    if (def.update && suite.status != RUN_PASSED)
-        terminal_print(stdout, STYLE_NOTICE,
-                       "What still fails was not updated: new baselines would not mend it.\n");
-    return status;
+    return suite_output_verdict(call->memory, &suite, options.out, def.verbose);
 }
 
 #define AT(member) offsetof(suite_def, member)
@@ -49,7 +42,7 @@ static exit_status test(const invocation *call) {
 static const option options[] = {
     {"update", NULL, "write the baselines that failed or are missing, and no others", OPTION_SWITCH,
      .offset = AT(update)},
-    {"prune", NULL, "remove the baselines that no scene uses; needs a full run", OPTION_SWITCH,
+    {"prune", NULL, "remove the baselines that the run proves dead; needs a full run", OPTION_SWITCH,
      .offset = AT(prune)},
     {"exact", NULL, "allow no tolerance for baselines that another renderer drew", OPTION_SWITCH,
      .offset = AT(exact)},
@@ -60,6 +53,7 @@ static const option options[] = {
     {"shard", "I/N", "run the Ith of N even shares, counting from 1", OPTION_SHARD, .offset = AT(shard)},
     {"jobs", "N", "scenes at a time (default: the cores)", OPTION_COUNT, AT(parallel), .min = 1, .max = 1024,
      .letter = 'j'},
+    VERBOSE_OPTION(AT(verbose)),
     {0},
 };
 

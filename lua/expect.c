@@ -1,9 +1,31 @@
 #include "lua/expect.h"
 
+#include "core/base/hash.h"
 #include "lua/binding.h"
 #include "lua/errors.h"
 
-enum { MOST_EXPECTATIONS = 200000, DEEPEST_COMPARISON = 32 };
+enum { MOST_EXPECTATIONS = 200000, DEEPEST_COMPARISON = 32, FRAMES_OF_A_SITE = 4, DEEPEST_CALLER = 200 };
+
+/// Takes in the callers, so that each use of a scene's own helper is a site. The deeper levels of a function
+/// that calls itself add nothing, since their number goes by the data.
+static uint64_t site_of_caller(lua_State *L) {
+    const void *functions[FRAMES_OF_A_SITE];
+    uint64_t site = 0;
+    lua_Debug frame;
+    for (int level = 1, count = 0; level < DEEPEST_CALLER && lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Slf", &frame);
+        const void *function = lua_topointer(L, -1);
+        lua_pop(L, 1);
+        bool is_new = frame.source[0] == '@';
+        for (int i = 0; i < count; i++) is_new &= functions[i] != function;
+        if (!is_new) continue;
+        int lines[] = {frame.linedefined, frame.currentline};
+        site = rbl_hash(rbl_hash_bytes(site, frame.source, frame.srclen), lines);
+        functions[count++] = function;
+        if (count == FRAMES_OF_A_SITE) break;
+    }
+    return site;
+}
 
 /// Records a check, whose label may be NULL, and returns to Lua whether it passed.
 static int record(lua_State *L, bool passed, const char *label, const char *detail) {
@@ -15,6 +37,7 @@ static int record(lua_State *L, bool passed, const char *label, const char *deta
         .label = keep_text(L, label ? label : lua_pushfstring(L, "line %d", (int)place.line)),
         .file = place.file,
         .line = place.line,
+        .site = site_of_caller(L),
         .time = rbl_world_time(self->world),
         .passed = passed,
     };

@@ -116,6 +116,7 @@ typedef struct {
     const char *detail; ///< Such as "got 3, expected 4". Empty if there is no more to say.
     const char *file;
     uint32_t line;
+    uint64_t site; ///< Stands for the place in the code, and for the calls that led there.
     double time;
     bool passed;
 } script_expectation;

@@ -48,6 +48,13 @@ typedef struct {
 } named_number;
 typedef LIST(named_number) named_numbers;
 
+/// All the parts that a sentence on a changed outcome counts, where it names only the first few.
+typedef struct {
+    const char *change; ///< The sentence.
+    text_list parts;    ///< With runs joined: "house/wall/1-4,7".
+} change_list;
+typedef LIST(change_list) change_lists;
+
 /// How these records stand in JSON.
 extern const struct json_type expectation_json, pixel_box_json, shot_tolerance_json, source_file_json;
 

@@ -46,6 +46,28 @@ const char *path_tidy(pool *memory, const char *path) {
     return *tidy ? tidy : ".";
 }
 
+const char *path_real(pool *memory, const char *path) {
+    char real[PATH_MAX];
+    if (realpath(path, real)) return pool_copy(memory, real);
+    if (strcmp(path, ".") == 0) return path; // The working folder has been removed.
+    const char *folder = path_real(memory, path_folder(memory, path)), *name = path_name(path);
+    if (strcmp(name, "..") == 0) return path_folder(memory, folder);
+    return !*name || strcmp(name, ".") == 0 ? folder : path_join(memory, folder, name);
+}
+
+bool path_is_within(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (length == 1 || !path[length] || path[length] == '/');
+}
+
+const char *path_from(pool *memory, const char *folder, const char *path) {
+    const char *up = "";
+    for (; strlen(folder) > 1 && !path_is_within(path, folder); folder = path_folder(memory, folder))
+        up = pool_format(memory, "../%s", up);
+    path += strlen(folder);
+    return pool_format(memory, "%s%s", up, path + (*path == '/'));
+}
+
 bool path_stays_below(const char *path) {
     for (const char *step = path;; step++) {
         size_t length = strcspn(step, "/");

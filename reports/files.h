@@ -19,6 +19,15 @@ const char *path_without_extension(pool *memory, const char *path);
 /// Drops "./" and spare slashes, and the working folder from the front of an absolute path.
 const char *path_tidy(pool *memory, const char *path);
 
+/// From the root, with the links followed as far as the path exists, and no "." or ".." step.
+const char *path_real(pool *memory, const char *path);
+
+/// The way from a folder to a path, such as "../b/c". Both are as path_real gives them.
+const char *path_from(pool *memory, const char *folder, const char *path);
+
+/// Whether a path is the folder or lies below it. Both are as path_real gives them.
+bool path_is_within(const char *path, const char *folder);
+
 /// Whether the path is relative and has no empty, "." or ".." step, so that it stays below any folder.
 bool path_stays_below(const char *path);
 

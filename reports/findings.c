@@ -27,7 +27,7 @@ static void add_screenshots(pool *memory, const suite_entry *entry, finding_list
     }
 }
 
-void findings_note_renderers(pool *memory, suite_record *suite) {
+static void note_renderers(pool *memory, suite_record *suite) {
     size_t count = 0;
     text_list before = {0};
     const char *now = NULL;
@@ -48,6 +48,16 @@ void findings_note_renderers(pool *memory, suite_record *suite) {
                          text_some_of(memory, &before, 2)));
 }
 
+void findings_add_notes(pool *memory, suite_record *suite) {
+    note_renderers(memory, suite);
+    const text_list *unclaimed = &suite->unclaimed_baselines;
+    if (unclaimed->count)
+        list_add(memory, &suite->notes,
+                 pool_format(memory,
+                             "no scene of this suite uses %s, but another suite may; if none does, delete %s",
+                             text_some_of(memory, unclaimed, 2), unclaimed->count == 1 ? "it" : "them"));
+}
+
 finding_list findings_of(pool *memory, const suite_entry *entry) {
     finding_list found = {0};
     if (entry->status == RUN_PASSED) return found;
@@ -62,6 +72,10 @@ finding_list findings_of(pool *memory, const suite_entry *entry) {
         list_add(memory, &found, (finding){"outcome", text, entry->file, 0});
     }
     add_screenshots(memory, entry, &found);
+    if (text_is_set(entry->refusal))
+        list_add(memory, &found,
+                 (finding){"scene", pool_format(memory, "cannot be accepted: %s", entry->refusal),
+                           entry->file, 0});
     if (found.count == 0) list_add(memory, &found, (finding){kind, run_status_names[entry->status], file, 0});
     return found;
 }

@@ -14,8 +14,9 @@ typedef LIST(finding) finding_list;
 /// Causes come before their effects. Empty only for an entry that passed.
 finding_list findings_of(pool *memory, const suite_entry *entry);
 
-/// Adds to the suite's `notes` that pictures from another renderer got a tolerance, if any did.
-void findings_note_renderers(pool *memory, suite_record *suite);
+/// Adds to the suite's `notes` which pictures got a tolerance for their renderer, and which baselines are
+/// unclaimed.
+void findings_add_notes(pool *memory, suite_record *suite);
 
 /// Text that XML and Markdown can hold: valid UTF-8, with "\x1b" and the like for every control character but
 /// newline and tab. NULL gives "".

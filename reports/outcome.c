@@ -29,10 +29,22 @@ static const json_field drawn_by_fields[] = {
 };
 static const json_type drawn_by_json = JSON_RECORD_OF(drawn_by, drawn_by_fields);
 
+static const json_field tally_fields[] = {
+    JSON_FIELD(expectation_tally, label, &json_text),
+    JSON_FIELD(expectation_tally, places, &json_count),
+    {0},
+};
+static const json_type tally_json = JSON_RECORD_OF(expectation_tally, tally_fields);
+
 static const json_field outcome_fields[] = {
     JSON_FIELD(outcome_record, pin, JSON_CHOICE_OF(outcome_pin_names)),
     JSON_OPTIONAL(outcome_record, renderer, &json_text),
     JSON_OPTIONAL(outcome_record, other_renderers, JSON_LIST_OF(&drawn_by_json)),
+    JSON_OPTIONAL(outcome_record, scenes, &json_texts),
+    JSON_OPTIONAL(outcome_record, options, &json_texts),
+    JSON_OPTIONAL(outcome_record, includes, &json_texts),
+    JSON_OPTIONAL(outcome_record, unlisted_preset, &json_bool),
+    JSON_OPTIONAL(outcome_record, expectations, JSON_LIST_OF(&tally_json)),
     JSON_OPTIONAL(outcome_record, seed, &json_seed),
     JSON_OPTIONAL(outcome_record, counts, &json_named),
     JSON_OPTIONAL(outcome_record, broken, &json_texts),
@@ -42,9 +54,16 @@ static const json_field outcome_fields[] = {
 };
 static const json_format outcome_format = {"rubble.outcome", outcome_fields};
 
+static int compare_labels(const void *a, const void *b) {
+    return strcmp(((const expectation_tally *)a)->label, ((const expectation_tally *)b)->label);
+}
+
 bool outcome_read(pool *memory, const char *path, outcome_record *outcome, rbl_error *error) {
     *outcome = (outcome_record){.renderer = ""};
     if (!json_read(memory, path, &outcome_format, outcome, error)) return false;
+    if (outcome->expectations.count)
+        qsort(outcome->expectations.items, outcome->expectations.count, sizeof(expectation_tally),
+              compare_labels);
     const char *missing = outcome->pin != PIN_NONE && !outcome->counts.count          ? "counts"
                           : outcome->pin == PIN_HASHES && !outcome->checkpoints.count ? "checkpoints"
                                                                                       : NULL;
@@ -99,8 +118,7 @@ static part_paths spread_paths(pool *memory, const text_list *lines) {
     return parts;
 }
 
-text_list outcome_join_paths(pool *memory, const text_list *paths) {
-    part_paths parts = spread_paths(memory, paths);
+static text_list join_paths(pool *memory, part_paths parts) {
     text_list lines = {0}, runs = {0};
     for (size_t start = 0, end = 1; start < parts.count; end++) {
         const part_path *first = &parts.items[start], *last = &parts.items[end - 1];
@@ -119,10 +137,15 @@ text_list outcome_join_paths(pool *memory, const text_list *paths) {
     return lines;
 }
 
+text_list outcome_join_paths(pool *memory, const text_list *paths) {
+    return join_paths(memory, spread_paths(memory, paths));
+}
+
 typedef struct {
     pool *memory;
     const outcome_record *before, *after;
     text_list sentences;
+    change_lists *lists;
 } comparison;
 
 #define say(self, ...) list_add((self)->memory, &(self)->sentences, pool_format((self)->memory, __VA_ARGS__))
@@ -149,18 +172,24 @@ static void compare_counts(comparison *self) {
 static void name_extra_parts(comparison *self, const part_paths *parts, const part_paths *others,
                              const char *one, const char *several) {
     text_list named = {0};
-    size_t count = 0;
+    part_paths extra = {0};
     list_each (part, parts) {
         if (others->count && bsearch(part, others->items, others->count, sizeof *part, compare_paths))
             continue;
-        if (count++ < PARTS_NAMED)
+        list_add(self->memory, &extra, *part);
+        if (extra.count <= PARTS_NAMED)
             list_add(
                 self->memory, &named,
                 pool_format(self->memory, "%.*s/%lu", (int)part->group_length, part->group, part->index));
     }
-    if (count)
-        say(self, "%zu %s: %s%s", count, count == 1 ? one : several, text_join(self->memory, &named, ", "),
-            count > PARTS_NAMED ? ", ..." : "");
+    if (!extra.count) return;
+    bool is_cut = extra.count > PARTS_NAMED;
+    say(self, "%zu %s: %s%s", extra.count, extra.count == 1 ? one : several,
+        text_join(self->memory, &named, ", "), is_cut ? ", ..." : "");
+    if (is_cut && self->lists)
+        list_add(
+            self->memory, self->lists,
+            (change_list){self->sentences.items[self->sentences.count - 1], join_paths(self->memory, extra)});
 }
 
 /// A list of parts, and the four ways to say that it changed.
@@ -241,8 +270,25 @@ static void compare_hashes(comparison *self) {
             "what breaks and what comes loose is the same, so the change is in shape, health or motion");
 }
 
-text_list outcome_differences(pool *memory, const outcome_record *before, const outcome_record *after) {
-    comparison self = {memory, before, after, {0}};
+text_list outcome_lost_expectations(pool *memory, const expectation_tallies *before,
+                                    const expectation_tallies *after) {
+    comparison self = {.memory = memory};
+    list_each (was, before) {
+        const expectation_tally *now =
+            after->count ? bsearch(was, after->items, after->count, sizeof *was, compare_labels) : NULL;
+        if (!now)
+            say(&self, "the expectation \"%s\" no longer runs", was->label);
+        else if (now->places < was->places)
+            say(&self, "the expectation \"%s\" runs in %s (was %u)", was->label,
+                text_count(memory, now->places, "place"), was->places);
+    }
+    return self.sentences;
+}
+
+text_list outcome_differences(pool *memory, const outcome_record *before, const outcome_record *after,
+                              change_lists *lists) {
+    comparison self = {memory, before, after,
+                       outcome_lost_expectations(memory, &before->expectations, &after->expectations), lists};
     if (before->pin != after->pin)
         say(&self, "the pin is \"%s\" (was \"%s\")", outcome_pin_names[after->pin],
             outcome_pin_names[before->pin]);

@@ -23,10 +23,24 @@ typedef struct {
     const char *screenshot, *renderer;
 } drawn_by;
 
+/// Expectations that have one label but for its numbers. Lines are left out, since edits move them.
+typedef struct {
+    const char *label; ///< With "#" for each number.
+    uint32_t places;   ///< In the code, however often each ran.
+} expectation_tally;
+typedef LIST(expectation_tally) expectation_tallies;
+
 typedef struct {
     outcome_pin pin;
     const char *renderer; ///< The version that drew the screenshots beside the file. Empty if there are none.
-    LIST(drawn_by) other_renderers; ///< The screenshots that an earlier renderer drew, and an update kept.
+    LIST(drawn_by) other_renderers;   ///< The screenshots that an earlier renderer drew, and an update kept.
+    expectation_tallies expectations; ///< Those that ran, by label.
+
+    // Whose baselines these are, and how they were recorded:
+    text_list scenes;     ///< Files, from the folder of this one. None if that is beside the one scene.
+    text_list options;    ///< Those that change a result, such as "--seed 3".
+    text_list includes;   ///< The --include folders that the scene read from.
+    bool unlisted_preset; ///< The scene does not run under it unless --preset says so.
 
     // Unless the pin is PIN_NONE:
     named_numbers counts; ///< At the end.
@@ -49,5 +63,11 @@ bool outcome_read(pool *memory, const char *path, outcome_record *outcome, rbl_e
 bool outcome_write(const char *path, const outcome_record *outcome, rbl_error *error);
 
 /// What changed, as sentences with no capital or full stop, such as "first differs between 0.50 s and
-/// 0.75 s" and "3 more parts broke: north_wall/12, ...". None if they agree. The renderer is not compared.
-text_list outcome_differences(pool *memory, const outcome_record *before, const outcome_record *after);
+/// 0.75 s" and "3 more parts broke: north_wall/12, ...". None if they agree. The renderer, the way of
+/// recording and new expectations are no change. `lists`, unless NULL, gets each list that a sentence cuts.
+text_list outcome_differences(pool *memory, const outcome_record *before, const outcome_record *after,
+                              change_lists *lists);
+
+/// Sentences on the expectations of `before` that `after` lacks. Both are sorted by label.
+text_list outcome_lost_expectations(pool *memory, const expectation_tallies *before,
+                                    const expectation_tallies *after);

@@ -22,12 +22,11 @@ void suite_add_up(suite_record *suite) {
         totals.passed += entry->status == RUN_PASSED;
         totals.failed += entry->status == RUN_FAILED;
         totals.errors += entry->status == RUN_ERROR;
-        totals.updated += entry->outcome_updated;
+        totals.updated += (uint32_t)entry->written.count;
         totals.expectations += entry->expectation_count;
         list_each (shot, &entry->screenshots) {
             totals.screenshots++;
             totals.screenshots_not_drawn += shot->verdict == SHOT_NOT_DRAWN;
-            totals.updated += shot->updated;
         }
     }
     suite->totals = totals;
@@ -57,6 +56,13 @@ static const json_field shot_fields[] = {
 };
 static const json_type shot_json = JSON_RECORD_OF(suite_shot, shot_fields);
 
+static const json_field change_list_fields[] = {
+    JSON_FIELD(change_list, change, &json_text),
+    JSON_FIELD(change_list, parts, &json_texts),
+    {0},
+};
+static const json_type change_list_json = JSON_RECORD_OF(change_list, change_list_fields);
+
 static const json_field entry_fields[] = {
     JSON_FIELD(suite_entry, scene, &json_text),
     JSON_FIELD(suite_entry, file, &json_text),
@@ -75,11 +81,14 @@ static const json_field entry_fields[] = {
     JSON_FIELD(suite_entry, failed_expectations, JSON_LIST_OF(&expectation_json)),
     JSON_FIELD(suite_entry, outcome, JSON_CHOICE_OF(outcome_verdict_names)),
     JSON_OPTIONAL(suite_entry, outcome_changes, &json_texts),
+    JSON_OPTIONAL(suite_entry, outcome_lists, JSON_LIST_OF(&change_list_json)),
     JSON_OPTIONAL(suite_entry, outcome_updated, &json_bool),
     JSON_FIELD(suite_entry, screenshots, JSON_LIST_OF(&shot_json)),
     JSON_OPTIONAL(suite_entry, renderer, &json_text),
     JSON_OPTIONAL(suite_entry, baseline_renderer, &json_text),
     JSON_OPTIONAL(suite_entry, approve, &json_text),
+    JSON_OPTIONAL(suite_entry, refusal, &json_text),
+    JSON_OPTIONAL(suite_entry, written, &json_texts),
     JSON_FIELD(suite_entry, folder, &json_text),
     JSON_FIELD(suite_entry, sources, JSON_LIST_OF(&source_file_json)),
     {0},
@@ -108,6 +117,7 @@ static const json_field suite_fields[] = {
     JSON_FIELD(suite_record, shard, &json_count),
     JSON_FIELD(suite_record, shard_count, &json_count),
     JSON_FIELD(suite_record, plan, &json_hash),
+    JSON_OPTIONAL(suite_record, run, &json_hash),
     JSON_OPTIONAL(suite_record, filter, &json_text),
     JSON_OPTIONAL(suite_record, baselines, &json_text),
     JSON_OPTIONAL(suite_record, seal, &json_hash),
@@ -120,6 +130,7 @@ static const json_field suite_fields[] = {
     JSON_FIELD(suite_record, entries, JSON_LIST_OF(&entry_json)),
     JSON_FIELD(suite_record, dead_baselines, &json_texts),
     JSON_OPTIONAL(suite_record, pruned, &json_bool),
+    JSON_OPTIONAL(suite_record, unclaimed_baselines, &json_texts),
     JSON_OPTIONAL(suite_record, libraries, &json_texts),
     JSON_OPTIONAL(suite_record, files, &json_texts),
     {0},

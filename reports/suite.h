@@ -55,7 +55,7 @@ typedef enum {
     OUTCOME_NEW,        ///< It has no baseline.
     OUTCOME_REMOVED,    ///< As SHOT_REMOVED.
     OUTCOME_UNREADABLE, ///< Its baseline is no valid outcome.json.
-    OUTCOME_NOT_PINNED, ///< The scene says `pin = "none"`, or did not reach its end.
+    OUTCOME_NOT_PINNED, ///< The scene says `pin = "none"` and lost no expectation, or did not reach its end.
 } outcome_verdict;
 extern const char *const outcome_verdict_names[];
 
@@ -82,12 +82,15 @@ typedef struct {
 
     outcome_verdict outcome;
     text_list outcome_changes; ///< Sentences with no capital or full stop. Set whenever the verdict fails.
-    bool outcome_updated;      ///< As a screenshot's `updated`.
+    change_lists outcome_lists;
+    bool outcome_updated; ///< As a screenshot's `updated`.
 
     LIST(suite_shot) screenshots;
     const char *renderer, *baseline_renderer; ///< Versions.
 
     const char *approve; ///< The shell command that accepts its changes. Unset if there are none to accept.
+    const char *refusal; ///< Why its changes may not take the place of the baselines that are there.
+    text_list written;   ///< The baselines that --update wrote.
 
     const char *folder;       ///< Of its files, within the output folder.
     source_file_list sources; ///< The scene's file and all that it read.
@@ -107,6 +110,7 @@ typedef struct {
     double wall_s;
     uint32_t shard, shard_count; ///< From 1. A whole or merged suite is 1 of 1.
     uint64_t plan;               ///< Stands for the scenes and options, which shards must share.
+    uint64_t run;                ///< Stands for the results, so that a command can name what was reviewed.
     const char *filter;
     const char *baselines; ///< The folder that --baselines named. Unset if they are beside the scenes.
     uint64_t seal;         ///< Ties `baselines` to the output folder that this machine wrote.
@@ -117,11 +121,12 @@ typedef struct {
     text_list notes;     ///< Sentences on what fails nothing, but bears on what the verdict is worth.
     const char *approve; ///< The shell command that accepts every change. Unset if there are none.
 
-    LIST(suite_entry) entries; ///< By scene, then in the order of its presets.
-    text_list dead_baselines;  ///< Files that no scene uses, from the folder in which the suite ran.
-    bool pruned;               ///< They have been removed.
-    text_list libraries;       ///< Lua files that were not taken for scenes.
-    text_list files;           ///< All else that was written into the output folder.
+    LIST(suite_entry) entries;     ///< By scene, then in the order of its presets.
+    text_list dead_baselines;      ///< Files that no scene uses, from the folder in which the suite ran.
+    bool pruned;                   ///< They have been removed.
+    text_list unclaimed_baselines; ///< Folders that no scene of the suite uses, and that name no other.
+    text_list libraries;           ///< Lua files that were not taken for scenes.
+    text_list files;               ///< All else that was written into the output folder.
 } suite_record;
 
 extern const struct json_format suite_format, suite_entry_format;

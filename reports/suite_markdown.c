@@ -20,10 +20,11 @@ static void print_heading(const suite_page *page) {
         fprintf(page->stream, "## Rubble baselines: %u of %u changed\n", bad, totals->entries);
     else if (bad)
         fprintf(page->stream, "## ❌ Rubble: %u of %u failed\n", bad, totals->entries);
+    else if (passed)
+        fprintf(page->stream, "## ✅ Rubble: %u passed\n", totals->passed);
     else
-        fprintf(page->stream,
-                passed ? "## ✅ Rubble: %u passed\n" : "## ❌ Rubble: %u passed, but the suite failed\n",
-                totals->passed);
+        fprintf(page->stream, "## ❌ Rubble: the suite failed: %s, %u passed\n",
+                text_count(page->memory, page->suite->problems.count, "problem"), totals->passed);
 }
 
 static void print_totals(const suite_page *page) {

@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool text_list_same(const text_list *a, const text_list *b) {
+    for (size_t i = 0; a->count == b->count && i < a->count; i++)
+        if (strcmp(a->items[i], b->items[i]) != 0) return false;
+    return a->count == b->count;
+}
+
 bool text_list_has(const text_list *list, const char *text) {
     list_each (item, list)
         if (strcmp(*item, text) == 0) return true;

@@ -9,6 +9,9 @@ typedef LIST(const char *) text_list;
 
 bool text_list_has(const text_list *list, const char *text);
 
+/// Whether both hold the same texts in the same order.
+bool text_list_same(const text_list *a, const text_list *b);
+
 /// By bytes, so that every machine gives the same order.
 void text_list_sort(text_list *list);
 

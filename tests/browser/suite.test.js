@@ -88,7 +88,7 @@ test("the overview lists dead baselines, and offers to approve all", async (t) =
   await page.keyboard.press("o");
   assert.match(await page.textContent("#overview"), /retired\/low\/view\.png/);
   await page.getByRole("button", { name: "Copy command" }).click();
-  assert.equal(await clipboard(page), "rubble approve 'the results'");
+  assert.match(await clipboard(page), /^rubble approve 'the results' --run [0-9a-f]{16}$/);
 });
 
 test("the copied commands approve one screenshot, or the marked scenes, and no others", async (t) => {
@@ -109,4 +109,48 @@ test("the copied commands approve one screenshot, or the marked scenes, and no o
   assert.deepEqual(passed, ["calm", ODD, "tolerant", "unseen"]);
   const verdicts = entries.find(({ scene }) => scene === "moved").screenshots.map(({ verdict }) => verdict);
   assert.deepEqual(verdicts, ["identical", "changed"]);
+});
+
+const wall = (radius) =>
+  `scene { duration = 0.2, presets = {"low"} }
+   wall { name = "wall", size = {8, 4, 0.3}, block = {0.4, 0.25}, grounded = true }
+   blast { time = 0.1, position = {0, 2, 0.3}, radius = ${radius} }
+   screenshot { time = 0.2, name = "after_1200_ms_of_the_blast", size = {320, 180} }
+   screenshot { time = 0.1, name = "before", size = {320, 180} }
+   for i = 1, 250 do expect(${radius} < 1, "check " .. i) end`;
+const WALL = "walls/north_wall_of_the_warehouse_with_4096_bricks_at_120_hz.lua";
+write(WALL, wall(0.1));
+shell(0, "rubble test walls --update --out wall");
+write(WALL, wall(2));
+shell(1, "rubble test walls --out wall");
+
+async function expandAll(page) {
+  for (const summary of await page.locator("#facts summary").all()) await summary.click();
+  await page.locator(".parts").first().waitFor();
+}
+
+test("the lists of what broke and what failed expand in full", async (t) => {
+  const page = await open(t, "wall/index.html");
+  await expandAll(page);
+  const broke = page.locator("details", { hasText: "more parts broke" });
+  const count = parseInt(await broke.locator("summary").textContent());
+  assert.ok(count > 20);
+  assert.equal(new Set((await broke.locator(".parts").textContent()).split(", ")).size, count);
+  assert.match(await page.textContent("#facts"), /check 250/);
+});
+
+test("at 390 px no number is cut", async (t) => {
+  const page = await open(t, "wall/index.html");
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expandAll(page);
+  for (const key of ["1", "o"]) {
+    await page.keyboard.press(key);
+    const cut = await page.$$eval("body *:not(script)", (elements) =>
+      elements
+        .filter((each) => /\d/.test(each.textContent) && each.clientWidth > 0)
+        .filter((each) => each.scrollWidth > each.clientWidth + 1 || each.getBoundingClientRect().right > 390)
+        .map((each) => each.textContent),
+    );
+    assert.deepEqual(cut, []);
+  }
 });

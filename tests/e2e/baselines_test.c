@@ -13,7 +13,7 @@ static void an_update_rewrites_only_what_failed(void **state) {
                    SCREENSHOT("masked", "ignore = {{0, 0, 48, 32}}") SCREENSHOT("free", "baseline = false"));
     shell_expect(0, "rubble test s --update && touch -d 2001-01-01 " BASELINE("*"));
     assert_false(exists(BASELINE("free.png")));
-    shell_expect(0, "rubble test s --update --param red=1 --out o");
+    shell_expect(0, SET_DEFAULT("red", "1") " && rubble test s --update --out o");
     assert_string_equal(shell("find s/baselines -type f -newermt 2002-01-01").out, BASELINE("exact.png\n"));
     const cJSON *shots = json_at(read_json("o/suite.json"), "entries.0.screenshots");
     assert_string_equal(json_text_at(shots, "1.verdict"), "within_tolerance");
@@ -47,9 +47,9 @@ static void a_mismatch_names_the_renderer_that_drew_the_baseline(void **state) {
         0, "rubble test s --update && sed -i 's/\"renderer\": \".*\"/\"renderer\": \"Old GL\"/' " BASELINE(
                "outcome.json"));
     assert_contains(shell_expect(1, "rubble test s --param red=1").out, "Old GL");
-    shell_expect(0, "rubble test s --update --no-render --param damage=1");
+    shell_expect(0, SET_DEFAULT("damage", "1") " && rubble test s --update --no-render");
     assert_contains(read_text(BASELINE("outcome.json")), "Old GL");
-    shell_expect(0, "rubble approve out/test && rubble test s --update --param red=1");
+    shell_expect(0, "rubble approve out/test && " SET_DEFAULT("red", "1") " && rubble test s --update");
     assert_lacks(read_text(BASELINE("outcome.json")), "Old GL");
 }
 
@@ -108,14 +108,14 @@ static void dead_baselines_are_listed_and_pruned_only_by_a_full_run(void **state
     shell_expect(
         0, "rubble test s --update && rm s/gone.lua && touch " BASELINE("old.png") " " BASELINE("notes.txt"));
     write_text("s/a.lua", ONE_SECOND("") TOWER);
-    assert_contains(shell_expect(0, "rubble test s").out, "3 dead baselines");
+    assert_contains(shell_expect(1, "rubble test s").out, "3 dead baselines");
     assert_contains(shell_expect(0, "rubble test s/a.lua --preset high").out, "1 dead baseline,");
 
     const char *const narrowings[] = {"--filter a", "--shard 1/2", "--preset high", "--no-render", NULL};
     for (const char *const *option = narrowings; *option; option++)
         shell_expect(2, "rubble test s --prune %s", *option);
     write_text("s/broken.lua", "scene {");
-    assert_contains(shell_expect(1, "rubble test s --prune").out, "Nothing was pruned");
+    assert_contains(shell_expect(1, "rubble test s --prune").out, "nothing was pruned");
     assert_true(exists(BASELINE("old.png")));
     assert_contains(shell_expect(0, "rm s/broken.lua && rubble test s --prune").out,
                     "Removed 3 dead baselines");

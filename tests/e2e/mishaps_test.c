@@ -83,7 +83,7 @@ static void a_suite_whose_reader_has_gone_says_that_it_wrote_nothing(void **stat
     (void)state;
     write_text("a.lua", ONE_SECOND("") TOWER);
     shell_result run = shell("mkfifo gone; exec 3<>gone 4>gone 3<&-\n"
-                             "env --default-signal=PIPE rubble test a.lua --no-render --out o >&4");
+                             "env --default-signal=PIPE rubble test a.lua --no-render --out o --verbose >&4");
     assert_int_equal(run.status, 141);
     assert_contains(run.err, "no results were written to o");
     assert_string_equal(shell("ls -A o").out, "");

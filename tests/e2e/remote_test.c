@@ -177,7 +177,7 @@ static void a_suite_checks_updates_and_prunes_the_baselines_here(void **state) {
     write_text("here/s/a.lua", ONE_SECOND("") TOWER SCREENSHOT("shot", ""));
     write_text("here/s/deep/b.lua", ONE_SECOND("presets = {'off', 'low'}") TOWER);
     write_text("here/s/baselines/gone/high/outcome.json", "{}");
-    assert_contains(compare(0, ".", "test s --update").out, "wrote s/baselines/a/high/shot.png");
+    assert_contains(compare(1, ".", "test s --update").out, "wrote s/baselines/a/high/shot.png");
     assert_contains(compare(0, ".", "test s --prune -j2").out, "Removed 1 dead baseline");
     assert_false(exists("there/s/baselines/gone"));
     compare(1, ".", "test s/deep/b.lua --param damage=0");

@@ -74,7 +74,7 @@ static void in_a_folder_of_scenes_only_the_baselines_count(void **state) {
     save_picture("scenes/walls/textures/brick.png", shade(1));
     save_picture("scenes/walls/baselines/brick/high/view.png", shade(51));
     const char *out = shell_expect(1, "rubble review old scenes").out;
-    assert_contains(out, "walls/brick [high]\n    screenshot view: different");
+    assert_contains(out, "walls/brick/high\n         screenshot view: different");
     assert_contains(out, "1 of 1 changed");
 }
 

@@ -15,3 +15,7 @@
 
 /// Breaks the rule that the outcome does not depend on the preset: the head breaks only if there is debris.
 #define ACTS_ON_DEBRIS "at(0.8, function() if stats().debris > 0 then destroy { target = head } end end)\n"
+
+/// A shell command that edits the default of one of the tower's params in s/a.lua.
+#define SET_DEFAULT(name, value) \
+    "sed -i \"s/param('" name "', [0-9.]*)/param('" name "', " value ")/\" s/a.lua"

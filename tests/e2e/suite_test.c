@@ -1,5 +1,8 @@
 #include "tests/e2e/support.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "tests/e2e/scenes.h"
 
 #define CHECKED ONE_SECOND("pin = 'none'") "expect(true, 'runs')\n"
@@ -138,6 +141,30 @@ static void presets_come_from_the_option_or_the_scene_and_must_agree(void **stat
                     "the outcome under high differs from that under off");
 }
 
+static void assert_fits_a_screen(const char *out, const char *verdict) {
+    assert_memory_equal(out, verdict, strlen(verdict));
+    write_text("said", out);
+    assert_in_range(atoi(shell("fold -w 80 said | wc -l").out), 2, 23); // NOLINT(cert-err34-c)
+}
+
+static void the_verdict_comes_first_and_the_rest_fits_a_screen_unless_verbose(void **state) {
+    (void)state;
+    write_text("s/a.lua", "scene { duration = 0 } expect(false, ('long '):rep(300))");
+    write_text("s/b.lua", "scene { duration = 0 } box { size = {1, 1, 1} }");
+    shell_expect(1, "for i in $(seq 30); do cp s/b.lua s/gone$i.lua; done; rubble test s --update");
+    shell_expect(0, "rm s/gone* && for i in $(seq 10 39); do cp s/b.lua s/new$i.lua; done; mkdir none");
+    assert_fits_a_screen(shell_expect(1, "rubble test s").out,
+                         "Suite failed: 30 problems, 31 failed, 1 passed");
+    assert_fits_a_screen(shell_expect(1, "rubble merge out/test").out,
+                         "Suite failed: 30 problems, 31 failed");
+    assert_fits_a_screen(shell_expect(1, "rubble review none s").out, "31 of 31 changed");
+    const char *all = shell_expect(1, "rubble test s --verbose").out;
+    assert_contains(all, "no baseline at s/baselines/new39/high/outcome.json");
+    assert_contains(all, "s/gone9.lua has gone");
+    assert_contains(shell_expect(1, "rubble merge out/test --verbose").out, "ok       b/high");
+    assert_contains(shell_expect(1, "rubble review none s --verbose").out, "gone9/high");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_missing_baseline_fails_however_often_it_is_tried),
@@ -149,6 +176,7 @@ int main(void) {
         scratch_test(finding_nothing_to_run_is_status_2_and_leaves_no_old_verdict),
         scratch_test(scenes_with_one_file_name_keep_their_baselines_apart),
         scratch_test(presets_come_from_the_option_or_the_scene_and_must_agree),
+        scratch_test(the_verdict_comes_first_and_the_rest_fits_a_screen_unless_verbose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,7 @@ static outcome_record make_outcome(const char *broken, double broken_count, doub
 }
 
 static const char *differences(outcome_record before, outcome_record after) {
-    text_list sentences = outcome_differences(&scratch_memory, &before, &after);
+    text_list sentences = outcome_differences(&scratch_memory, &before, &after, NULL);
     return text_join(&scratch_memory, &sentences, "; ");
 }
 

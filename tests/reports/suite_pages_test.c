@@ -117,7 +117,7 @@ static void the_summary_owns_up_to_what_was_not_checked(void **state) {
     suite_record suite = suite_of(entry, 2);
     list_add(&scratch_memory, &suite.problems, "shard 2 of 3 is missing");
     write_pages(suite);
-    assert_contains(read_text("summary.md"), "2 passed, but the suite failed");
+    assert_contains(read_text("summary.md"), "the suite failed: 1 problem, 2 passed");
     assert_contains(read_text("summary.md"), "2 screenshots not drawn");
     assert_contains(read_text("summary.md"), "shard 2 of 3 is missing");
 }

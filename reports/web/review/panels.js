@@ -8,11 +8,27 @@ const MOST_LISTED = 200;
 const panel = (title, tone, ...children) =>
   make("section", { class: "panel", "data-tone": tone }, make("h3", {}, title), ...children);
 
+/** What it hides is built when it is first opened. @param {string} summary @param {() => Child} build */
+function expander(summary, build) {
+  const details = make("details", {}, make("summary", {}, summary));
+  details.addEventListener("toggle", () => details.append(make("div", {}, build())), { once: true });
+  return details;
+}
+
 /** @template Item @param {Item[]} items @param {(item: Item) => Child[]} show */
 function listOf(items, show) {
-  const more =
-    items.length > MOST_LISTED && make("li", {}, `and ${items.length - MOST_LISTED} more, in suite.json`);
-  return make("ul", {}, ...items.slice(0, MOST_LISTED).map((item) => make("li", {}, ...show(item))), more);
+  const rows = (/** @type {Item[]} */ some) => some.map((item) => make("li", {}, ...show(item)));
+  const rest = items.slice(MOST_LISTED);
+  const more = () => expander(`and ${rest.length} more`, () => make("ul", {}, ...rows(rest)));
+  return make("ul", {}, ...rows(items.slice(0, MOST_LISTED)), rest.length > 0 && make("li", {}, more()));
+}
+
+/** A sentence that names only the first few parts opens into all of them. @param {Entry} entry @param {string} change */
+function changeOf(entry, change) {
+  const parts = entry.outcome_lists?.find((list) => list.change === change)?.parts;
+  return parts
+    ? expander(change, () => make("p", { class: "parts" }, parts.flatMap(spreadPaths).join(", ")))
+    : change;
 }
 
 /** @param {string} title @param {string} command @param {Child[]} extras */
@@ -48,7 +64,7 @@ function outcomePanel(entry) {
     unreadable: "The outcome's baseline is unreadable",
   };
   const saysMore = entry.outcome === "changed" || entry.outcome === "unreadable";
-  const items = saysMore && listOf(entry.outcome_changes ?? [], (change) => [change]);
+  const items = saysMore && listOf(entry.outcome_changes ?? [], (change) => [changeOf(entry, change)]);
   return entry.outcome_updated
     ? panel("The outcome was updated", "notice", items)
     : panel(titles[entry.outcome], "bad", items);
@@ -97,7 +113,9 @@ function approvalPanel(entry, shot, mark) {
     narrower && button("Only this screenshot", () => copyCommand(narrower), { title: `${narrower} (C)` });
   if (entry.approve) return commandPanel("Approve this scene and preset", entry.approve, only, mark);
   const isHeldUp = !isReview && (outcomeDiffers(entry) || entry.screenshots.some(shotFails));
-  const reason = "Its baselines can be approved once it runs to its end and every expectation holds.";
+  const reason = entry.refusal
+    ? `This cannot be accepted: ${entry.refusal}.`
+    : "Its baselines can be approved once it runs to its end and every expectation holds.";
   return (
     isHeldUp &&
     entry.status !== "passed" &&
@@ -223,7 +241,8 @@ function headline() {
   const { entries, passed } = suite.totals;
   if (isReview) return passed < entries ? `${entries - passed} of ${entries} changed` : "No baseline changed";
   if (passed < entries) return `${entries - passed} of ${entries} failed`;
-  return suite.status === "passed" ? `${passed} passed` : `${passed} passed, but the suite failed`;
+  if (suite.status === "passed") return `${passed} passed`;
+  return `The suite failed: ${counted(suite.problems.length, "problem")}, ${passed} passed`;
 }
 
 function aboutSuite() {

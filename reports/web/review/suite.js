@@ -39,11 +39,14 @@
  * @property {{label: string, file: string, line: number, time: number, detail?: string}[]} failed_expectations
  * @property {"same" | "changed" | "new" | "removed" | "unreadable" | "not_pinned"} outcome
  * @property {string[]} [outcome_changes]
+ * @property {{change: string, parts: string[]}[]} [outcome_lists]
  * @property {boolean} [outcome_updated]
  * @property {Shot[]} screenshots
  * @property {string} [renderer]
  * @property {string} [baseline_renderer]
  * @property {string} [approve]
+ * @property {string} [refusal]
+ * @property {string[]} [written]
  */
 
 /**
@@ -117,7 +120,7 @@ const standings = {
 /** @param {Entry} entry @returns {Standing} */
 function standingOf(entry) {
   if (entry.status === "passed") {
-    const updated = entry.outcome_updated || entry.screenshots.some((shot) => shot.updated);
+    const updated = entry.written || entry.outcome_updated || entry.screenshots.some((shot) => shot.updated);
     return updated ? standings.updated : standings.passed;
   }
   if (isReview && isWholly(entry, "new")) return standings.added;
@@ -138,6 +141,18 @@ function reasonOf(entry) {
   for (const word of new Set(words))
     reasons.push(`${words.filter((other) => other === word).length} ${word}`);
   return reasons.join(" · ") || standingOf(entry).word;
+}
+
+/** "wall/1-3,7" gives "wall/1", "wall/2", "wall/3" and "wall/7". @param {string} joined */
+function spreadPaths(joined) {
+  const group = joined.slice(0, joined.lastIndexOf("/") + 1);
+  return joined
+    .slice(group.length)
+    .split(",")
+    .flatMap((run) => {
+      const [first, last = first] = run.split("-").map(Number);
+      return Array.from({ length: last - first + 1 }, (_, i) => group + (first + i));
+    });
 }
 
 /** All that a search looks through, in lower case. @param {Entry} entry */

@@ -93,7 +93,7 @@ static void a_test_job_gives_back_the_baselines_that_it_changed(void **state) {
     const cJSON *job =
         await_end(submit("test . --update --prune", "`terminal`: {`columns`: 80, `color`: true}"));
     assert_int_equal(json_number_at(job, "exit_status"), 0);
-    assert_contains(output_of(1, "stdout"), "\033[1;32mSuite passed\033[0m: 2 passed");
+    assert_contains(output_of(1, "stdout"), "\033[1;32mSuite passed: 2 passed");
     const cJSON *listing = get("/v1/jobs/1/files");
     assert_string_equal(json_text_at(listing, "files.0.path"), "baselines/b/high/outcome.json");
     assert_contains(json_text_at(listing, "files.1.path"), "out/test/");
