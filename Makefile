@@ -100,7 +100,7 @@ demo:
 	@$(MAKE) all
 	@$(BUILD)/rubble bench scenes/house_blast.lua --out out/demo
 
-C_FILES = $(call sources,core lua render-headless reports bench cli tests,*.[ch]) $(call sources,bench,*.cpp)
+C_FILES = $(call sources,core lua render-headless reports bench cli tests docs,*.[ch]) $(call sources,bench,*.cpp)
 
 # How far the static analyser follows each function. Its own default of 225000 takes ten times as long.
 ANALYSIS_NODES ?= 10000

@@ -6,7 +6,7 @@
 
 STAGE := $(abspath $(BUILD))/stage
 EXAMPLES := $(addprefix examples/,README.md $(wildcard docs/*.md))
-STAGE_CHECKS := check-library check-shells check-examples-refuse check-editor
+STAGE_CHECKS := check-library check-game-loop check-shells check-examples-refuse check-editor
 
 .PHONY: stage test-examples installed-checks test-installed test-installed-full test-distros
 .PHONY: check-actions check-package $(STAGE_CHECKS) $(EXAMPLES)
@@ -29,7 +29,7 @@ check-actions:
 check-package: installable
 	@tests/checks/package $(BUILD)
 
-installed-checks: check-actions check-package check-library check-shells check-examples-refuse test-examples
+installed-checks: check-actions check-package check-library check-game-loop check-shells check-examples-refuse test-examples
 
 test-installed:
 	@.ci/install build render checks package installed
