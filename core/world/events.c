@@ -90,10 +90,13 @@ static void transfer_kept(void *self, rbl_archive *archive) {
     rbl_transfer_bytes(archive, kept->step_ends, sizeof kept->step_ends);
     uint32_t count = rbl_transfer_count(archive, count_kept(kept), 2 * sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++) {
-        rbl_event loaded;
-        if (rbl_is_loading(archive)) loaded = (rbl_event){0};
-        transfer_event(world, archive, rbl_is_loading(archive) ? &loaded : look_at(world, kept->expired + i));
-        if (rbl_is_loading(archive)) keep(world, &loaded);
+        if (rbl_is_loading(archive)) {
+            rbl_event event = {0};
+            transfer_event(world, archive, &event);
+            keep(world, &event);
+        } else {
+            transfer_event(world, archive, look_at(world, kept->expired + i));
+        }
     }
 }
 

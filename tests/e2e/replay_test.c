@@ -59,6 +59,17 @@ static void every_kind_of_action_survives_the_log(void **state) {
     assert_string_equal(outcome_of("$PROJECT/tests/checks/mixed.lua --replay o/events.jsonl"), outcome);
 }
 
+static void a_line_without_shielding_means_none_as_it_always_has(void **state) {
+    (void)state;
+    const char *shielded = record(WORLD "blast { position = {0, 0.5, 1}, tnt = 0.02 }");
+    assert_contains(read_text("log.jsonl"), "\"shielding\":true");
+    const char *open = record(WORLD "blast { position = {0, 0.5, 1}, tnt = 0.02, shielding = false }");
+    assert_string_not_equal(open, shielded);
+    write_text("log.jsonl",
+               "{\"type\":\"action\",\"step\":0,\"action\":\"blast\",\"position\":[0,0.5,1],\"tnt\":0.02}\n");
+    assert_string_equal(outcome_of("server.lua --replay log.jsonl"), open);
+}
+
 static void the_sign_of_a_zero_is_no_part_of_an_action(void **state) {
     (void)state;
     const char *outcome =
@@ -121,6 +132,7 @@ int main(void) {
         scratch_test(the_actions_of_the_log_stand_in_for_those_of_the_scene),
         scratch_test(a_scene_sees_each_action_where_it_asks_for_it),
         scratch_test(every_kind_of_action_survives_the_log),
+        scratch_test(a_line_without_shielding_means_none_as_it_always_has),
         scratch_test(the_sign_of_a_zero_is_no_part_of_an_action),
         scratch_test(a_log_that_an_editor_saved_gives_the_same),
         scratch_test(a_run_that_departs_from_the_log_says_where),

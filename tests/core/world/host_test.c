@@ -21,10 +21,11 @@ static rbl_world *create(rbl_world_def def) {
 static rbl_hashes wreck(rbl_world *world, void (*before_the_end)(rbl_world *world)) {
     rbl_error error;
     build_hut(world);
-    for (int i = 0; i < 400; i++)
+    for (int i = 0; i < 400; i++) {
+        int x = i % 10, y = i / 100, z = i / 10 % 10;
         loose_box(world, new_object(world, "crate"), "wood", rbl_vec(0.3f, 0.3f, 0.3f),
-                  rbl_vec(3 + 0.31f * (float)(i % 10), 0.2f + 0.35f * (float)(i / 100),
-                          0.31f * (float)(i / 10 % 10)));
+                  rbl_vec(3 + 0.31f * (float)x, 0.2f + 0.35f * (float)y, 0.31f * (float)z));
+    }
     rbl_grid_def grid = rbl_grid_def_default();
     grid.size[0] = grid.size[1] = grid.size[2] = 8;
     rbl_voxel_edit_def fill = rbl_voxel_edit_def_default();
