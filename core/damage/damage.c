@@ -19,6 +19,7 @@ static const float DESTROY_VIOLENCE = 0.6f, CRUSH_VIOLENCE = 0.4f;
 static const float LEAST_FALLOFF = 0.05f;
 
 float rbl_ball_falloff(rbl_vec3 center, float radius, rbl_vec3 point) {
+    rbl_assert(radius > 0);
     float share = rbl_distance(center, point) / radius;
     return rbl_max(1 - share * share, 0);
 }
@@ -70,6 +71,7 @@ void rbl_damage_crush(rbl_damage *damage, const rbl_indices *parts) {
 }
 
 static void break_part(rbl_damage *damage, const rbl_strike *strike) {
+    rbl_assert(rbl_part_at(damage->structure, strike->part)->traits.health == 0);
     rbl_structure *structure = damage->structure;
     const rbl_part *part = rbl_part_at(structure, strike->part);
     rbl_push(&structure->context->heap, &damage->breaks, *strike);
@@ -101,6 +103,7 @@ void rbl_damage_log_hit(rbl_damage *damage, const rbl_strike *strike, float lost
 }
 
 void rbl_damage_advance_stage(rbl_damage *damage, const rbl_strike *strike, rbl_wall_stage stage) {
+    rbl_assert(rbl_layers_find(&damage->scars, damage->structure, strike->part));
     for (rbl_scar_record *record = rbl_layers_find(&damage->scars, damage->structure, strike->part);
          record->stage < stage;)
         rbl_emit(damage->structure->context,
@@ -122,6 +125,7 @@ static void note_harm(rbl_damage *damage, const rbl_strike *strike) {
 }
 
 void rbl_damage_deal_one(rbl_damage *damage, const rbl_strike *strike) {
+    rbl_assert(strike->damage >= 0);
     rbl_part *part = rbl_part_at(damage->structure, strike->part);
     // It may have been cut up since the strike was listed, or be struck twice by one ricochet.
     if (!rbl_part_is_present(part) || part->traits.health == 0) return;

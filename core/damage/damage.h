@@ -56,7 +56,7 @@ static inline bool rbl_blow_is_aimed(rbl_blow blow) {
 typedef struct {
     uint32_t part; ///< Any of the body's.
     rbl_motion before;
-    float energy, unspent; ///< Joules.
+    float energy, unspent; ///< Joules that it lost, and those of them that broke nothing.
 } rbl_landing;
 
 /// All zeros, a structure and a library is ready for use.

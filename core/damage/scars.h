@@ -35,7 +35,7 @@ bool rbl_check_layer_values(const rbl_wall_layers *layers, rbl_error *error);
 /// NULL if it has none, which a bar never has. Valid until the next record is opened.
 rbl_scar_record *rbl_scars_find(const rbl_scar_table *table, const rbl_structure *structure, uint32_t part);
 
-/// The same, but NULL unless the part is layered.
+/// A layered part's record, and NULL for any other part.
 rbl_scar_record *rbl_layers_find(const rbl_scar_table *table, const rbl_structure *structure, uint32_t part);
 
 /// Gives the part a record if it has none.

@@ -59,9 +59,11 @@ static void forget_unused_planes(rbl_clipper *clipper) {
 /// Puts a new vertex on each crossing edge, after the old ones. Its half-edge 0 leads to the end that stays,
 /// 1 goes on around an old face, and 2 goes around the new face.
 static void split_edges(rbl_clipper *clipper, uint32_t crossings, float slack) {
+    rbl_assert(clipper->plane_count < RBL_CLIP_PLANES);
     uint16_t cap = (uint16_t)clipper->plane_count;
     bool snapped = false;
     for (uint32_t i = 0, vertex = clipper->vertex_count; i < crossings; i++, vertex++) {
+        rbl_assert(clipper->twins[clipper->twins[clipper->cut.crossings[i]]] == clipper->cut.crossings[i]);
         uint32_t inward = clipper->cut.crossings[i], outward = clipper->twins[inward];
         float low = clipper->cut.heights[outward / 4], high = clipper->cut.heights[inward / 4];
         rbl_vec3 position = rbl_clipper_vertex(clipper, outward / 4);
@@ -101,6 +103,7 @@ static void close_faces(rbl_clipper *clipper, uint32_t crossings) {
 
 /// Moves the last vertices into the places of the doomed.
 static void remove_doomed(rbl_clipper *clipper, uint32_t doomed, uint32_t count) {
+    rbl_assert(doomed < count);
     while (doomed) {
         uint32_t hole = clipper->cut.doomed[--doomed], last = --count;
         if (hole == last) continue;
@@ -124,6 +127,7 @@ bool rbl_clipper_cut(rbl_clipper *clipper, rbl_plane plane, int32_t tag) {
         return false;
     }
     uint32_t crossings = find_crossings(clipper, doomed, slack), count = clipper->vertex_count + crossings;
+    rbl_assert(crossings >= 3);
     if (clipper->plane_count == RBL_CLIP_PLANES) forget_unused_planes(clipper);
     if (count - doomed > RBL_CLIP_VERTICES || clipper->plane_count == RBL_CLIP_PLANES) return true;
 

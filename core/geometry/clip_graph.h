@@ -8,6 +8,7 @@
 /// its half-edge k leaves along k + 1.
 #pragma once
 
+#include "core/base/assert.h"
 #include "core/geometry/clip.h"
 #include "core/geometry/lanes.h"
 

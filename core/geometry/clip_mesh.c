@@ -44,6 +44,7 @@ static uint32_t load_vertex(rbl_clipper *clipper, const rbl_polytope *shape, uin
         uint32_t half_edge = i == 0 ? 4 * first : i == degree - 1 ? 4 * end - 2 : 4 * (first + i - 1) + 1;
         clipper->mesh.half_edge[corner] = (uint16_t)half_edge;
         clipper->sides[half_edge] = clipper->mesh.face[corner];
+        rbl_assert(clipper->mesh.opposite[corner] != RBL_NO_LINK);
         corner = clipper->mesh.next[clipper->mesh.opposite[corner]];
     }
     rbl_clipper_place(clipper, first, shape->vertices[vertex]);
@@ -58,6 +59,7 @@ static uint32_t load_vertex(rbl_clipper *clipper, const rbl_polytope *shape, uin
 }
 
 void rbl_clipper_load(rbl_clipper *clipper, const rbl_polytope *shape) {
+    rbl_assert(shape->face_count >= 4 && shape->face_count <= RBL_CLIP_PLANES);
     const uint16_t *corners = shape->corners, *next = clipper->mesh.next, *degree = clipper->mesh.degree;
     index_corners(clipper, shape);
     for (uint32_t c = 0; c < shape->corner_count; c++)
@@ -78,6 +80,7 @@ void rbl_clipper_load(rbl_clipper *clipper, const rbl_polytope *shape) {
         while (degree[corners[next[last]]] < 3) last = next[last];
         clipper->twins[clipper->mesh.half_edge[c]] = clipper->mesh.half_edge[clipper->mesh.opposite[last]];
     }
+    rbl_assert(count <= RBL_CLIP_VERTICES);
     rbl_clipper_set_count(clipper, count);
     clipper->rounding = rbl_scale(magnitude, ROUNDING_PER_COORDINATE);
     clipper->plane_count = shape->face_count;
@@ -106,6 +109,7 @@ static void group_duplicates(rbl_clipper *clipper) {
 
 /// Rewrites a face's corners with one for each run of duplicates, and returns how many are left.
 static uint32_t weld_face(const uint16_t *same_as, uint16_t *corners, uint32_t count) {
+    rbl_assert(count > 0);
     uint32_t kept = 0;
     uint16_t previous = same_as[corners[count - 1]];
     for (uint32_t i = 0; i < count; i++) {

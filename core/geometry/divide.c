@@ -19,6 +19,7 @@ static const float CRUMB = 4e-9f;
 static const float SAME_PLANE = 8 * FLT_EPSILON;
 
 static void add_plane(rbl_cutter *cutter, rbl_vec3 normal, rbl_vec3 center, float distance) {
+    rbl_assert(cutter->count < RBL_CUTTER_PLANES);
     cutter->planes[cutter->count++] = (rbl_plane){normal, rbl_dot(normal, center) + distance};
 }
 
@@ -35,6 +36,7 @@ rbl_cutter rbl_cutter_box(rbl_vec3 size, rbl_pose pose) {
 }
 
 rbl_cutter rbl_cutter_ball(float radius, rbl_vec3 center) {
+    rbl_assert(radius > 0);
     rbl_cutter cutter = {0};
     for (int x = -1; x <= 1; x++)
         for (int y = -1; y <= 1; y++)
@@ -124,6 +126,7 @@ void rbl_division_begin(rbl_division *division, rbl_heap *heap, const rbl_polyto
 
 void rbl_division_cut(rbl_division *division, rbl_heap *heap, rbl_clipper *clipper,
                       const rbl_cutter *cutter) {
+    rbl_assert(cutter->count <= RBL_CUTTER_PLANES);
     rbl_shapes *outside = &division->outside;
     // Backward, so that the shape which fills a gap has already been dealt with.
     for (uint32_t i = outside->count; i-- > 0; division->cuts++) {

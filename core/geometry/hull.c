@@ -59,6 +59,7 @@ static double height_above(const merger *hull, uint32_t triangle, rbl_dvec3 norm
 
 /// Gathers as `patch` the free triangles around `seed` that lie within `slack` of its plane.
 static void flood(merger *hull, uint32_t seed, rbl_dvec3 normal, double slack) {
+    rbl_assert(!hull->face_of[seed]);
     hull->patch.count = 0;
     rbl_push(hull->heap, &hull->patch, seed);
     hull->face_of[seed] = hull->faces.count + 1;
@@ -100,6 +101,7 @@ static bool trace_outline(merger *hull, merged_face *face) {
 
 /// Whether no point of the outline lies more than `slack` inside the line between its neighbours.
 static bool is_convex(const merger *hull, const merged_face *face, double slack) {
+    rbl_assert(face->count >= 3);
     const uint32_t *outline = hull->outlines.items + face->first;
     for (uint32_t i = 0, before = face->count - 2, at = before + 1; i < face->count; before = at, at = i++) {
         rbl_vec3 from = hull->points[outline[before]];
@@ -194,6 +196,8 @@ static bool keep_corners(merger *hull) {
 }
 
 static rbl_polytope *make_polytope(const merger *hull) {
+    rbl_assert(hull->faces.count <= MAX_FACES && hull->outlines.count <= MAX_CORNERS);
+    rbl_assert(hull->count + hull->faces.count == hull->outlines.count / 2 + 2); // Euler's formula.
     rbl_face faces[MAX_FACES];
     uint16_t corners[MAX_CORNERS];
     for (uint32_t i = 0; i < hull->outlines.count; i++)

@@ -1,5 +1,7 @@
 #include "core/geometry/measure.h"
 
+#include "core/base/assert.h"
+
 /// Metres. A line that runs this close beside a face is within it, so that no seam lets a bullet by.
 static const float SEAM = 1e-4f;
 
@@ -38,6 +40,7 @@ static void add_tetrahedron(moments *total, rbl_dvec3 a, rbl_dvec3 b, rbl_dvec3 
 }
 
 rbl_mass rbl_polytope_mass(const rbl_polytope *shape) {
+    rbl_assert(shape->vertex_count >= 4 && shape->face_count >= 4);
     rbl_vec3 origin = shape->vertices[0];
     moments total = {0};
     for (const rbl_face *face = shape->faces; face < shape->faces + shape->face_count; face++) {
@@ -64,6 +67,7 @@ rbl_mass rbl_polytope_mass(const rbl_polytope *shape) {
 }
 
 rbl_dvec3 rbl_face_twice_area(const rbl_polytope *shape, const rbl_face *face) {
+    rbl_assert(face->count >= 3 && face->first + face->count <= shape->corner_count);
     rbl_vec3 origin = rbl_face_corner(shape, face, 0);
     rbl_dvec3 sum = {0};
     for (uint32_t i = 2; i < face->count; i++)
@@ -166,6 +170,7 @@ float rbl_polytope_height(const rbl_polytope *shape, rbl_plane plane) {
 }
 
 rbl_vec3 rbl_polytope_farthest(const rbl_polytope *shape, rbl_vec3 way) {
+    rbl_assert(shape->vertex_count > 0);
     rbl_vec3 farthest = shape->vertices[0];
     for (uint32_t i = 1; i < shape->vertex_count; i++)
         if (rbl_dot(shape->vertices[i], way) > rbl_dot(farthest, way)) farthest = shape->vertices[i];
@@ -173,6 +178,7 @@ rbl_vec3 rbl_polytope_farthest(const rbl_polytope *shape, rbl_vec3 way) {
 }
 
 rbl_plane rbl_polytope_facing(const rbl_polytope *shape, rbl_vec3 point) {
+    rbl_assert(shape->face_count > 0);
     rbl_plane facing = shape->faces[0].plane;
     for (const rbl_face *face = shape->faces; face < shape->faces + shape->face_count; face++)
         if (rbl_plane_distance(face->plane, point) > rbl_plane_distance(facing, point)) facing = face->plane;

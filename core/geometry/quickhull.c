@@ -126,6 +126,7 @@ static void raise_facet(builder *hull, uint32_t from, uint32_t to, uint32_t apex
 
 /// Replaces the facets that `apex` sees, of which `seen` is one, by a cone.
 static void add_point(builder *hull, uint32_t apex, uint32_t seen) {
+    rbl_assert(height_above(hull, &hull->facets.items[seen], apex) > 0);
     uint32_t cone = hull->facets.count;
     hull->visible.count = 0;
     hull->facets.items[seen].buried = true;
@@ -145,6 +146,7 @@ static void add_point(builder *hull, uint32_t apex, uint32_t seen) {
     facet *facets = hull->facets.items;
     for (uint32_t i = cone; i < hull->facets.count; i++) {
         facets[i].neighbours[1] = hull->points[facets[i].corners[1]].horizon_facet;
+        rbl_assert(facets[i].neighbours[1] >= cone);
         facets[facets[i].neighbours[1]].neighbours[2] = i;
     }
     for (uint32_t i = 0; i < hull->visible.count; i++) {
@@ -164,6 +166,7 @@ static rbl_hull_triangle *collect_triangles(builder *hull, uint32_t *count) {
     rbl_dvec3 step = hull->step;
     for (const facet *f = facets; f < end; f++) {
         if (f->buried) continue;
+        rbl_assert(f->outside == RBL_NONE);
         rbl_hull_triangle *triangle = &triangles[f->number];
         for (int k = 0; k < 3; k++)
             triangle->corners[k] = f->corners[k], triangle->neighbours[k] = facets[f->neighbours[k]].number;

@@ -20,6 +20,7 @@ size_t rbl_polytope_bytes(const rbl_polytope *shape) {
 }
 
 rbl_polytope *rbl_polytope_lay_out(void *memory, const rbl_polytope *like) {
+    rbl_assert((uintptr_t)memory % _Alignof(rbl_polytope) == 0);
     rbl_polytope *shape = memory;
     *shape = *like;
     shape->vertices = (rbl_vec3 *)(shape + 1);
@@ -54,6 +55,7 @@ void rbl_polytope_transform(rbl_polytope *copy, rbl_mat3 matrix, rbl_vec3 offset
     rbl_dvec3 cofactors[3] = {rbl_dcross(columns[1], columns[2]), rbl_dcross(columns[2], columns[0]),
                               rbl_dcross(columns[0], columns[1])};
     double determinant = rbl_ddot(columns[0], cofactors[0]);
+    rbl_assert(determinant > 0);
     rbl_face *faces = (rbl_face *)copy->faces;
     for (uint32_t i = 0; i < copy->face_count; i++) {
         rbl_dvec3 normal = combine(cofactors, faces[i].plane.normal);
@@ -64,6 +66,7 @@ void rbl_polytope_transform(rbl_polytope *copy, rbl_mat3 matrix, rbl_vec3 offset
 }
 
 rbl_polytope *rbl_shape_box(rbl_heap *heap, rbl_vec3 size) {
+    rbl_assert(size.x > 0 && size.y > 0 && size.z > 0);
     // Bits 0, 1 and 2 of a vertex's index say whether it is on the high side in x, y and z.
     static const uint16_t corners[] = {0, 4, 6, 2, 1, 3, 7, 5, 0, 1, 5, 4,
                                        2, 6, 7, 3, 0, 2, 3, 1, 4, 5, 7, 6};
@@ -86,6 +89,7 @@ typedef struct {
 } polygon;
 
 static polygon polygon_around_circle(uint32_t sides) {
+    rbl_assert(sides % 4 == 0 && sides <= CYLINDER_SIDES);
     polygon result = {.sides = sides};
     uint32_t quarter = sides / 4;
     for (uint32_t i = 0; i < quarter; i++) {
@@ -110,6 +114,7 @@ typedef struct {
 /// Turns an outline, given from the bottom up, about y.
 static rbl_polytope *lathe(rbl_heap *heap, const polygon *around, const ring *rings, uint32_t ring_count,
                            int32_t end_tag) {
+    rbl_assert(ring_count >= 2 && ring_count * around->sides <= MAX_LATHE_VERTICES);
     rbl_vec3 vertices[MAX_LATHE_VERTICES];
     rbl_face faces[MAX_LATHE_VERTICES];
     uint16_t corners[4 * MAX_LATHE_VERTICES];
@@ -139,12 +144,14 @@ static rbl_polytope *lathe(rbl_heap *heap, const polygon *around, const ring *ri
 }
 
 rbl_polytope *rbl_shape_cylinder(rbl_heap *heap, float radius, float height) {
+    rbl_assert(radius > 0 && height > 0);
     polygon around = polygon_around_circle(CYLINDER_SIDES);
     const ring rings[] = {{{radius, -height / 2, 0}, {0, -1, 0}}, {{radius, height / 2, 0}, {1, 0, 0}}};
     return lathe(heap, &around, rings, RBL_COUNT_OF(rings), RBL_FACE_FLAT);
 }
 
 rbl_polytope *rbl_shape_sphere(rbl_heap *heap, float radius) {
+    rbl_assert(radius > 0);
     polygon around = polygon_around_circle(SPHERE_SIDES);
     ring rings[SPHERE_RINGS];
     for (uint32_t r = 0; r < SPHERE_RINGS; r++) {

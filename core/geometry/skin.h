@@ -8,7 +8,7 @@
 /// One block of the heap, for rbl_free.
 rbl_skin *rbl_skin_copy(rbl_heap *heap, const rbl_skin *skin);
 
-/// The same with only the counts of `like`. Its arrays are left to be filled in.
+/// Makes a skin with only the counts of `like`. Its arrays are left to be filled in.
 rbl_skin *rbl_skin_allocate(rbl_heap *heap, const rbl_skin *like);
 
 /// Whether a caller's skin has triangles, whose corners are finite vertices of it.

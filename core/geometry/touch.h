@@ -23,6 +23,6 @@ typedef struct {
     void *context;
 } rbl_contact_visitor;
 
-/// The same, for a caller that wants the contact's outline too.
+/// As rbl_polytopes_touch, for a caller that wants the contact's outline too.
 bool rbl_polytopes_trace(rbl_clipper *clipper, const rbl_polytope *a, const rbl_polytope *b, rbl_pose b_in_a,
                          rbl_touch *touch, rbl_contact_visitor visitor);

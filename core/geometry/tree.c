@@ -30,6 +30,7 @@ static int32_t height_over(int32_t a, int32_t b) { return 1 + (a > b ? a : b); }
 static uint32_t take_node(rbl_tree *tree, rbl_heap *heap) {
     uint32_t node = tree->free;
     if (node) {
+        rbl_assert(tree->nodes.items[node].height < 0);
         tree->free = tree->nodes.items[node].parent;
         return node;
     }
@@ -39,11 +40,14 @@ static uint32_t take_node(rbl_tree *tree, rbl_heap *heap) {
 }
 
 static void release_node(rbl_tree *tree, uint32_t node) {
+    rbl_assert(node && tree->nodes.items[node].height >= 0);
     tree->nodes.items[node] = (rbl_tree_node){.parent = tree->free, .height = -1};
     tree->free = node;
 }
 
 static void replace_child(rbl_tree *tree, uint32_t parent, uint32_t old, uint32_t child) {
+    rbl_assert(!parent || tree->nodes.items[parent].children[0] == old ||
+               tree->nodes.items[parent].children[1] == old);
     rbl_tree_node *nodes = tree->nodes.items;
     nodes[child].parent = parent;
     if (parent)
@@ -56,6 +60,7 @@ static void refit(rbl_tree_node *nodes, uint32_t node) {
     const rbl_tree_node *a = &nodes[nodes[node].children[0]], *b = &nodes[nodes[node].children[1]];
     nodes[node].bounds = rbl_bounds_union(a->bounds, b->bounds);
     nodes[node].height = height_over(a->height, b->height);
+    rbl_assert(nodes[node].height < MAX_HEIGHT);
 }
 
 /// Makes the best trade of a child for a grandchild. The node's height, which is still the old one, may
@@ -131,6 +136,7 @@ uint32_t rbl_tree_insert(rbl_tree *tree, rbl_heap *heap, rbl_bounds bounds, uint
 }
 
 void rbl_tree_remove(rbl_tree *tree, uint32_t leaf) {
+    rbl_assert(leaf && leaf < tree->nodes.count && tree->nodes.items[leaf].height == 0);
     rbl_tree_node *nodes = tree->nodes.items;
     uint32_t fork = nodes[leaf].parent;
     release_node(tree, leaf);

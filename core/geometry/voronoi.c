@@ -94,6 +94,7 @@ static rbl_polytope *box_around(rbl_heap *heap, const rbl_polytope *shape) {
 
 rbl_voronoi *rbl_voronoi_create(rbl_heap *heap, const rbl_polytope *shape, const rbl_vec3 *sites,
                                 uint32_t count) {
+    rbl_assert(count > 0);
     rbl_bounds bounds = RBL_BOUNDS_EMPTY;
     for (uint32_t i = 0; i < count; i++) bounds = rbl_bounds_include(bounds, sites[i]);
     const float size[3] = {bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y,
@@ -168,6 +169,7 @@ static block survey(search *cell) {
 
 /// Orders the batch roughly by distance, which is all that cutting needs.
 static void rank_batch(const search *cell, uint32_t *ranked) {
+    rbl_assert(cell->count <= BATCH + RBL_QUAD);
     float farthest = FLT_MIN * RANKS;
     for (uint32_t i = 0; i < cell->count; i++) farthest = rbl_max(farthest, cell->squared_distances[i]);
     float ranks_per_square = (RANKS - 1) / farthest;
@@ -291,6 +293,7 @@ static bool cut_by_faces(rbl_clipper *clipper, const rbl_polytope *shape) {
 
 const rbl_polytope *rbl_voronoi_cell(const rbl_voronoi *voronoi, rbl_clipper *clipper, uint32_t site) {
     uint32_t slot = voronoi->slot_of_site[site];
+    rbl_assert(voronoi->site_of_slot[slot] == site);
     search cell; // Its arrays are not worth clearing.
     cell.voronoi = voronoi, cell.clipper = clipper, cell.site = site,
     cell.position = site_in_slot(voronoi, slot);
@@ -315,6 +318,7 @@ const rbl_polytope *rbl_voronoi_cell(const rbl_voronoi *voronoi, rbl_clipper *cl
 
 const rbl_polytope *rbl_voronoi_cell_of_few(rbl_clipper *clipper, const rbl_polytope *shape,
                                             const rbl_vec3 *sites, uint32_t count, uint32_t site) {
+    rbl_assert(site < count);
     rbl_clipper_load(clipper, shape);
     for (uint32_t i = 0; i < count; i++)
         if (!cut_between(clipper, sites[site], site, sites[i], i)) return NULL;

@@ -15,6 +15,6 @@ rbl_voronoi *rbl_voronoi_create(rbl_heap *heap, const rbl_polytope *shape, const
 /// used. Threads may call this at once, each with a clipper of its own.
 const rbl_polytope *rbl_voronoi_cell(const rbl_voronoi *voronoi, rbl_clipper *clipper, uint32_t site);
 
-/// The same for a handful of sites, with no index and so no allocation.
+/// As rbl_voronoi_cell for a handful of sites, with no index and so no allocation.
 const rbl_polytope *rbl_voronoi_cell_of_few(rbl_clipper *clipper, const rbl_polytope *shape,
                                             const rbl_vec3 *sites, uint32_t count, uint32_t site);

@@ -1,5 +1,6 @@
 #include "core/damage/causes/ballistics.h"
 
+#include "core/base/assert.h"
 #include "rubble/maths.h"
 
 /// Of its radius. Sheet that is stretched further would tear.
@@ -9,6 +10,7 @@ static const float DEEPEST_DENT = 0.4f;
 /// by `drag` (energy + `floor`) a metre.
 rbl_penetration rbl_penetrate(const rbl_material *material, rbl_projectile projectile, float energy,
                               float thickness) {
+    rbl_assert(energy >= 0 && thickness >= 0 && projectile.mass > 0);
     double area = RBL_PI / 4 * projectile.caliber * projectile.caliber;
     double drag = area * material->density / projectile.mass;
     double floor = area * material->blows.bullet_resistance * material->compressive / drag;

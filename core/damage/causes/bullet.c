@@ -165,6 +165,7 @@ bool rbl_bullet_skip(rbl_damage *damage, rbl_bullet *bullet, const rbl_spot *gro
 }
 
 rbl_bullet_hit rbl_bullet_meet(rbl_damage *damage, rbl_bullet *bullet, uint32_t part) {
+    rbl_assert(bullet->energy > 0 && part != bullet->last);
     rbl_structure *structure = damage->structure;
     rbl_chord chord;
     bool is_met =

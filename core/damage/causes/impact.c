@@ -112,6 +112,7 @@ static void list_landings(rbl_damage *damage, const rbl_impact *impacts, uint32_
 }
 
 static void carry_on(rbl_structure *structure, const rbl_landing *landing) {
+    rbl_assert(landing->unspent <= landing->energy);
     if (landing->unspent == 0) return;
     rbl_body_id body = rbl_physics_body_of(structure->physics, rbl_part_at(structure, landing->part)->piece);
     rbl_motion stopped = rbl_physics_body(structure->physics, body).motion;

@@ -9,7 +9,7 @@
 /// Of the sine between a blow's direction and a face's normal.
 static const float SQUARE_ON = 0.01f;
 
-/// Metres.
+/// Metres: the depth of the shallowest dent that is logged.
 static const float FAINTEST_DENT = 1e-4f;
 
 /// Joules that throw a spray's usual count at its usual speed, and that throw nothing.
@@ -51,6 +51,7 @@ static float thickness_under(const rbl_structure *structure, const rbl_part *par
 
 rbl_spot rbl_spot_at(const rbl_damage *damage, uint32_t part, rbl_blow blow, rbl_vec3 point, rbl_vec3 normal,
                      rbl_vec3 direction) {
+    rbl_assert(rbl_part_is_present(rbl_part_at(damage->structure, part)));
     const rbl_part *struck = rbl_part_at(damage->structure, part);
     rbl_spot spot = {part,
                      blow,

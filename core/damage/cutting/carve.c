@@ -42,12 +42,14 @@ static void create_pieces(rbl_carver *carver, uint32_t part, const rbl_shapes *s
 
 /// Replaces a part by the shapes of the division, and returns those inside.
 static rbl_part_range split(rbl_carver *carver, uint32_t part, bool inside_stays) {
+    rbl_assert(carver->division.inside.count && carver->division.outside.count);
     rbl_structure *structure = carver->damage->structure;
     const rbl_division *division = &carver->division;
     uint32_t count = division->outside.count + division->inside.count;
     uint32_t first = rbl_parts_reserve(structure, count), end = first + count;
     create_pieces(carver, part, &division->outside, true);
     create_pieces(carver, part, &division->inside, inside_stays);
+    rbl_assert(end <= structure->parts.count);
     for (uint32_t a = first; a < end; a++)
         for (uint32_t b = first; b < a; b++) rbl_bond_if_touching(structure, a, b);
     rbl_pieces_replace(structure, &part, 1, (rbl_part_range){{first}, end - first});
@@ -62,6 +64,7 @@ static void free_shapes(rbl_heap *heap, const rbl_shapes *shapes) {
 /// A sprite or a hollow part is never divided: it is inside if any of it is.
 static rbl_part_range divide(rbl_carver *carver, uint32_t part, const rbl_cutter *cutters, uint32_t count,
                              bool inside_stays) {
+    rbl_assert(count > 0 && rbl_part_is_present(rbl_part_at(carver->damage->structure, part)));
     rbl_structure *structure = carver->damage->structure;
     rbl_heap *heap = &structure->context->heap;
     const rbl_sprite *sprite = rbl_part_at(structure, part)->traits.sprite;

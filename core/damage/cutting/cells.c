@@ -17,6 +17,7 @@ rbl_cell_block rbl_cells_meeting(rbl_bounds bounds) {
 }
 
 rbl_cell rbl_cell_block_at(rbl_cell_block block, uint32_t index) {
+    rbl_assert(index < rbl_cell_block_count(block));
     int32_t i = (int32_t)index;
     return (rbl_cell){block.first.x + i % block.size.x, block.first.y + i / block.size.x % block.size.y,
                       block.first.z + i / block.size.x / block.size.y};

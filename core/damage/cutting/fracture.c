@@ -109,6 +109,7 @@ static bool add_finer(const rbl_fracturing *fracturing, rbl_clipper *clipper, rb
 
 void rbl_fracturing_cut(const rbl_fracturing *fracturing, uint32_t cell, rbl_clipper *clipper,
                         rbl_cell_cut *cut) {
+    rbl_assert(cell < fracturing->cell_count);
     cut->count = 0;
     cut->used = 0;
     cut->work_ns = EMPTY_CELL_NS;

@@ -149,6 +149,7 @@ static void give(slices *all, float *back, uint32_t region, int32_t end) {
 /// Finds the borders between two slices by halving: all that lies between two of one region is in it too.
 static void find_borders(slices *all, float *back, int32_t low, uint32_t low_region, int32_t high,
                          uint32_t high_region) {
+    rbl_assert(low < high);
     if (low_region == high_region) return;
     if (high == low + 1) {
         give(all, back, low_region, high);
@@ -266,6 +267,7 @@ static bool split(rbl_slicing *slicing, const outline *of, uint32_t splits) {
 }
 
 bool rbl_slicing_advance(rbl_slicing *slicing, rbl_fragment *chunk) {
+    rbl_assert(!rbl_slicing_is_done(slicing));
     rbl_heap *heap = slicing->faces.heap;
     if (slicing->next_prism < slicing->faces.sprite->prisms.count) {
         slice_prisms(slicing);

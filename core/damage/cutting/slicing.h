@@ -14,7 +14,7 @@ typedef struct {
 
 /// Segments that are on their way to being one chunk or more.
 typedef struct {
-    uint32_t first; ///< Or RBL_NONE.
+    uint32_t first; ///< RBL_NONE if it has no segments.
     uint32_t splits;
 } rbl_segment_list;
 
@@ -28,7 +28,7 @@ typedef struct {
     uint32_t next_prism;
     RBL_ARRAY(rbl_listed_segment) segments;
     RBL_ARRAY(rbl_segment_list)
-        lumps;                       ///< Starts with one for each cell of `block`, and is used from its end.
+    lumps;                           ///< Starts with one for each cell of `block`, and is used from its end.
     RBL_ARRAY(rbl_segment) gathered; ///< Those of the last lump, and so of a chunk that was just made.
     uint64_t work_ns;                ///< For the caller to take.
 } rbl_slicing;

@@ -14,7 +14,7 @@ static const float ON_FACE = 0.002f;
 /// A blow of this many times the coat's durability strips half of the disc that it reaches.
 static const float HALF_STRIPPED = 3;
 
-/// Metres.
+/// Metres: the radius of the smallest patch of coat that comes off.
 static const float SMALLEST_SPALL = 0.005f;
 
 static const rbl_vec3 AXES[] = {[RBL_AXIS_X] = {1, 0, 0}, [RBL_AXIS_Y] = {0, 1, 0}, [RBL_AXIS_Z] = {0, 0, 1}};

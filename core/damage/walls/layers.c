@@ -128,6 +128,7 @@ static void breach(rbl_carver *carver, const rbl_strike *strike, rbl_plate wall,
 }
 
 static void wear(rbl_carver *carver, const rbl_strike *strike) {
+    rbl_assert(strike->radius > 0 && record_of(carver->damage, strike->part)->strike);
     rbl_damage *damage = carver->damage;
     const rbl_structure *structure = damage->structure;
     rbl_scar_record *record = record_of(damage, strike->part);
@@ -190,6 +191,7 @@ static void crumble(rbl_carver *carver, rbl_strike strike) {
 
 /// `doomed` holds the pieces that a blow has broken out of one part.
 static void finish_breach(rbl_carver *carver) {
+    rbl_assert(carver->doomed.count > 0);
     rbl_damage *damage = carver->damage;
     const rbl_scar_record *record = record_of(damage, carver->doomed.items[0]);
     rbl_strike strike = carver->blows.items[record->strike - 1];

@@ -15,7 +15,7 @@ bool rbl_coat_is_on(const rbl_structure *structure, const rbl_scar_record *recor
 /// Takes the coat off the side that faces a strike, as widely as the strike is able to.
 void rbl_coat_spall(rbl_damage *damage, const rbl_strike *strike);
 
-/// The same within `radius` of a point in the part's own space.
+/// Takes the coat off within `radius` of a point in the part's own space.
 void rbl_coat_strip(rbl_damage *damage, const rbl_strike *strike, rbl_vec3 center, float radius);
 
 /// Before strikes are dealt: turns those that wear layered parts into strikes on what they break out.

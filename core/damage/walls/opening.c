@@ -72,6 +72,7 @@ static rbl_cutter polygon(rbl_opening opening, float phase, rbl_random *random) 
 }
 
 void rbl_carver_open(rbl_carver *carver, const rbl_strike *strike, rbl_opening opening) {
+    rbl_assert(opening.outline.polygons <= MOST_POLYGONS && opening.outline.sides <= RBL_CUTTER_PLANES);
     rbl_damage *damage = carver->damage;
     const rbl_structure *structure = damage->structure;
     // One outline for the whole blow, so that an opening runs on from one block into the next.

@@ -149,6 +149,7 @@ static uint32_t expose_course(bar_course *course) {
 }
 
 void rbl_rebar_expose(rbl_carver *carver, const rbl_strike *strike, float strength) {
+    rbl_assert(carver->doomed.count > 0);
     const rbl_structure *structure = carver->damage->structure;
     const rbl_scar_record *record = rbl_layers_find(&carver->damage->scars, structure, strike->part);
     rbl_plate wall = rbl_wall_of(structure, record, strike->part);

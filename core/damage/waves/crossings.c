@@ -33,6 +33,7 @@ static rbl_vec3 point_at(const ray *self, float distance) {
 
 /// Inserts by distance, and then by strength, so that the order in which things are found leaves no trace.
 static void add_crossing(ray *self, rbl_crossing found) {
+    rbl_assert(found.passes >= 0 && found.passes <= 1);
     rbl_crossings *list = &self->shield->crossed;
     rbl_push(&context_of(self)->heap, list, found);
     rbl_crossing *slot = list->items + list->count - 1;

@@ -61,6 +61,7 @@ static void look_round(rbl_shield *shield, rbl_screen *screen, rbl_vec3 middle) 
 }
 
 void rbl_shield_raise(rbl_shield *shield, const rbl_blast_def *blast, double time, uint32_t source) {
+    rbl_assert(blast->radius > 0);
     shield->blast = *blast;
     shield->time = time;
     shield->screens.count = shield->keys.count = 0;
@@ -123,6 +124,7 @@ static uint32_t ray_toward(rbl_vec3 arm, uint32_t side) {
 }
 
 void rbl_shield_map(rbl_shield *shield, float reach, float spacing) {
+    rbl_assert(spacing > 0);
     if (!shield->blast.shielding) return;
     uint32_t side = shield->side = (uint32_t)rbl_clamp(2 * reach / spacing, COARSEST_MAP, FINEST_MAP);
     shield->first_shade.count = shield->shades.count = 0;
@@ -143,6 +145,7 @@ float rbl_shield_mapped_share(const rbl_shield *shield, rbl_vec3 point) {
     rbl_vec3 arm = rbl_sub(point, shield->blast.position);
     float distance = rbl_length(arm), share = 1;
     if (!shield->blast.shielding || distance == 0) return share;
+    rbl_assert(shield->first_shade.count == CUBE_FACES * shield->side * shield->side + 1);
     const uint32_t *first = &shield->first_shade.items[ray_toward(arm, shield->side)];
     for (uint32_t i = first[0]; i < first[1] && shield->shades.items[i].distance < distance; i++)
         share = shield->shades.items[i].share;

@@ -16,7 +16,7 @@ typedef struct {
 enum {
     RBL_MAX_LATTICES = 100000,
     RBL_MAX_LATTICE_POINTS = 1000000, ///< In one lattice as built.
-    RBL_MAX_LATTICE_LINKS = 4000000,  ///< Likewise.
+    RBL_MAX_LATTICE_LINKS = 4000000,  ///< In one lattice as built.
     RBL_MAX_SUBSTEP_RATE = 250000,    ///< Substeps a second that a lattice as built may need.
 };
 
@@ -40,7 +40,7 @@ typedef struct {
     const char *name; ///< Default "lattice".
     rbl_pose pose;
     rbl_vec3 velocity; ///< That its free points start with.
-    rbl_vec3 spin;     ///< Likewise: radians a second about its centre of mass, in world space.
+    rbl_vec3 spin;     ///< That they start with: radians a second about its centre of mass, in world space.
     const rbl_point_def *points;
     const rbl_link_def *links;
     uint32_t point_count, link_count;

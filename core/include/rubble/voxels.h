@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     rbl_material_id material; ///< Null is stone.
-    rbl_color color;          ///< Or RBL_COLOR_OF_MATERIAL.
+    rbl_color color;          ///< RBL_COLOR_OF_MATERIAL is the material's own.
 } rbl_voxel_paint;
 
 typedef struct {

@@ -24,7 +24,7 @@ typedef struct {
     rbl_dvec3 normal;
     double gap; ///< Metres from the point to the surface; below 0 inside.
     float friction;
-    rbl_near_body *body;      ///< Or NULL.
+    rbl_near_body *body;      ///< NULL if the surface cannot move.
     rbl_point_impact *impact; ///< NULL for the ground.
 } surface;
 

@@ -55,7 +55,7 @@ typedef struct {
     uint32_t link;
     rbl_lattice_spring was;
     rbl_dvec3 middle, direction;
-    double stretch; ///< Metres.
+    double stretch; ///< Metres beyond its length at rest.
 } rbl_snap;
 
 typedef struct {
@@ -89,7 +89,7 @@ typedef struct {
     RBL_ARRAY(rbl_spring_batch) batches;
     uint32_t spring_count;
     uint32_t *first_arm, *arms; ///< Point p has the links from arms[first_arm[p]] to that of p + 1.
-    uint32_t *snap_of_link;     ///< Or RBL_NONE.
+    uint32_t *snap_of_link;     ///< RBL_NONE for a link that is whole.
     RBL_ARRAY(rbl_snap) snaps;
     RBL_ARRAY(rbl_thrust) thrusts;
     rbl_pace built_pace, pace;

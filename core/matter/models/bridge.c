@@ -97,6 +97,7 @@ static bool stretch(bridger *self, rbl_lump *lump, const rbl_lump *other) {
 }
 
 static bool bridge(bridger *self, rbl_lump *a, rbl_lump *b) {
+    rbl_assert(a != b && a->hull && b->hull);
     if (touch(self, a->hull, b->hull)) return true;
     return rbl_polytope_mass(a->hull).volume <= rbl_polytope_mass(b->hull).volume ? stretch(self, a, b)
                                                                                   : stretch(self, b, a);

@@ -189,6 +189,7 @@ static void absorb_cavities(rbl_heap *heap, const rbl_mesh_pieces *pieces, const
 }
 
 static void set_measures(rbl_mesh_piece *piece, float tolerance) {
+    rbl_assert(piece->facets.count > 0);
     float magnitude = rbl_length(rbl_vec_max(rbl_vec_abs(piece->bounds.min), rbl_vec_abs(piece->bounds.max)));
     piece->size = rbl_longest_side(piece->bounds);
     piece->rounding = ROUNDING_PER_SIZE * piece->size + 4 * FLT_EPSILON * magnitude;
@@ -196,6 +197,7 @@ static void set_measures(rbl_mesh_piece *piece, float tolerance) {
 }
 
 static void make_thin_wall(rbl_mesh_piece *piece, const rbl_mesh *mesh) {
+    rbl_assert(!rbl_facet_is_lid(&piece->facets.items[0]));
     float usual = rbl_min(piece->tolerance, RBL_DEFAULT_MODEL_TOLERANCE * piece->size) / 2;
     piece->thickness = mesh->thickness > 0 ? mesh->thickness : rbl_max(usual, LEAST_THICKNESS);
     while (rbl_facet_is_lid(&piece->facets.items[piece->facets.count - 1])) piece->facets.count--;

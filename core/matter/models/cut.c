@@ -76,6 +76,7 @@ static void take_samples(chooser *self) {
 }
 
 static void add_to_side(side *half, uint32_t index, const rbl_mesh_facet *facets, uint32_t count) {
+    rbl_assert(index < MOST_SAMPLES && count <= 2 && half->point_count + count + 2 <= MOST_POINTS);
     half->areas[index] = 0;
     for (uint32_t i = 0; i < count; i++) {
         half->areas[index] += rbl_facet_area(&facets[i]);
@@ -194,6 +195,7 @@ static rbl_vec3 deepest_corner(const chooser *self) {
 }
 
 rbl_plane rbl_lump_choose_cut(const rbl_lump *lump) {
+    rbl_assert(lump->hull);
     chooser self = {.lump = lump};
     take_samples(&self);
     weigh_uncut(&self);

@@ -24,6 +24,7 @@ typedef struct {
 } dresser;
 
 static const rbl_mesh_triangle *source_of(const dresser *self, const rbl_mesh_facet *facet) {
+    rbl_assert(facet->source < self->def->meshes[self->piece->mesh].triangle_count);
     return &self->def->meshes[self->piece->mesh].triangles[facet->source];
 }
 
@@ -166,6 +167,7 @@ static uint32_t commonest_paint(const dresser *self, const rbl_lump *lump, const
 
 void rbl_lump_dress(rbl_heap *heap, const rbl_model_def *def, const rbl_lump *lump, float least_area,
                     rbl_model_part *part) {
+    rbl_assert(lump->hull);
     const rbl_mesh_piece *piece = lump->piece;
     float distance;
     const rbl_mesh_facet *nearest = rbl_surface_nearest(&piece->tree, part->position, &distance);
@@ -179,6 +181,7 @@ void rbl_lump_dress(rbl_heap *heap, const rbl_model_def *def, const rbl_lump *lu
 
     uint32_t count = self.vertices.count, *corners = rbl_alloc(heap, count * sizeof *corners);
     for (uint32_t i = 0; i < count; i++) corners[i] = i;
+    rbl_assert(count % 3 == 0);
     part->skin = (rbl_skin){self.vertices.items, corners, count, count / 3, .is_closed = false};
     part->paint = commonest_paint(&self, lump, nearest);
     part->color = pack(self.color);

@@ -40,6 +40,7 @@ static void swap(rbl_vec3 *a, rbl_vec3 *b) {
 
 /// Moves the point that lies farthest along a direction to the end of the first `*chosen`, unless it is one.
 static void choose_farthest(rbl_points *points, uint32_t *chosen, rbl_vec3 direction) {
+    rbl_assert(*chosen <= points->count);
     uint32_t best = 0;
     float most = -FLT_MAX;
     for (uint32_t i = 0; i < points->count; i++) {
@@ -67,6 +68,7 @@ static bool keep_corners(rbl_heap *heap, rbl_points *points) {
 /// Chooses the farthest point beyond each of the worst faces of the chosen points' hull, but not beyond two
 /// that are neighbours, nor within `slack`. Returns how far the farthest was.
 static float choose_more(rbl_heap *heap, rbl_points *points, uint32_t *chosen, float slack) {
+    rbl_assert(*chosen < points->count);
     uint32_t count;
     rbl_hull_triangle *triangles = rbl_quickhull(heap, points->items, *chosen, &count);
     if (!triangles) {

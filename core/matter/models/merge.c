@@ -23,12 +23,11 @@ typedef struct {
 } merger;
 
 static summary summarise(const rbl_lump *lump) {
+    rbl_assert(lump->hull);
     rbl_bounds bounds = rbl_polytope_bounds(lump->hull, RBL_POSE_IDENTITY);
-    float area = 0;
-    for (uint32_t i = 0; i < lump->hull->face_count; i++)
-        area += rbl_face_area(lump->hull, &lump->hull->faces[i]);
+
     return (summary){rbl_bounds_grow(bounds, 4 * lump->piece->rounding), rbl_polytope_mass(lump->hull).volume,
-                     area};
+                     rbl_polytope_area(lump->hull)};
 }
 
 /// Whether a point that their hull would hold is too far out. It rules out most pairs at little cost.
@@ -66,6 +65,7 @@ static bool fits(const merger *self, uint32_t a, uint32_t b, rbl_lump *joined, f
 }
 
 static bool try_join(merger *self, uint32_t into, uint32_t from, float leniency) {
+    rbl_assert(into < from && self->lumps[into].piece == self->lumps[from].piece);
     rbl_lump *a = &self->lumps[into], *b = &self->lumps[from], joined = {.piece = a->piece};
     if (!may_join(a, b)) return false;
     rbl_points_add_hull(self->heap, &self->points, a->hull);

@@ -75,6 +75,7 @@ static bool find_pieces(maker *self, rbl_mesh_pieces *pieces) {
 }
 
 static void set_points(rbl_heap *heap, const rbl_polytope *hull, rbl_model_part *part) {
+    rbl_assert(hull->vertex_count <= RBL_MAX_HULL_VERTICES);
     rbl_vec3 *points = rbl_alloc(heap, hull->vertex_count * sizeof *points);
     for (uint32_t i = 0; i < hull->vertex_count; i++) points[i] = rbl_sub(hull->vertices[i], part->position);
     part->points = points;

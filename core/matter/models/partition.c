@@ -91,6 +91,7 @@ static rbl_polytope *room_behind(partition *self, const rbl_polytope *room, rbl_
 }
 
 static void cut_cell(partition *self, uint32_t index) {
+    rbl_assert(index < self->cells.count);
     cell whole = self->cells.items[index];
     self->cells.items[index] = self->cells.items[--self->cells.count];
     self->piece = whole.lump.piece;

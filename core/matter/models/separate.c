@@ -75,6 +75,7 @@ static void drop_repeats(separator *self) {
 }
 
 static void link_to(triangle *from, uint32_t to, bool disagrees) {
+    rbl_assert(from->neighbour_count < 3 && !from->is_dropped);
     from->neighbours[from->neighbour_count] = to;
     from->disagrees[from->neighbour_count++] = disagrees;
 }

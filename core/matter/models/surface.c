@@ -87,6 +87,7 @@ static uint32_t split_at_middle(rbl_mesh_facet *facets, uint32_t count) {
 }
 
 static rbl_bounds grow(rbl_heap *heap, rbl_surface_tree *tree, uint32_t first, uint32_t count, int depth) {
+    rbl_assert(count > 0 && depth < MAX_DEPTH - 1);
     uint32_t index = tree->nodes.count;
     rbl_surface_node node = {RBL_BOUNDS_EMPTY, first, count};
     rbl_push(heap, &tree->nodes, node);
@@ -106,6 +107,7 @@ static rbl_bounds grow(rbl_heap *heap, rbl_surface_tree *tree, uint32_t first, u
 }
 
 rbl_surface_tree rbl_surface_build(rbl_heap *heap, const rbl_facets *facets) {
+    rbl_assert(facets->count > 0);
     size_t bytes = facets->count * sizeof *facets->items;
     rbl_surface_tree tree = {memcpy(rbl_alloc(heap, bytes), facets->items, bytes), .count = facets->count};
     grow(heap, &tree, 0, facets->count, 0);

@@ -20,6 +20,7 @@ static uint32_t slot_of(grid_cell cell, uint32_t slots) {
 }
 
 uint32_t *rbl_weld(rbl_heap *heap, const rbl_vec3 *points, uint32_t count, float reach) {
+    rbl_assert(reach > 0 || !count);
     rbl_vec3 origin = RBL_BOUNDS_EMPTY.min;
     for (uint32_t i = 0; i < count; i++) origin = rbl_vec_min(origin, points[i]);
     uint32_t slots = 2 * count + 1;
@@ -68,6 +69,7 @@ void rbl_filed_sort(rbl_filed *items, uint32_t count) {
 }
 
 uint32_t rbl_filed_run_end(const rbl_filed *items, uint32_t count, uint32_t first) {
+    rbl_assert(first < count);
     uint32_t end = first + 1;
     while (end < count && memcmp(items[end].vertices, items[first].vertices, sizeof items->vertices) == 0)
         end++;

@@ -11,7 +11,7 @@ enum { SPARE_RUNS = 64 };
 
 static const float SMALLEST_VOXEL = 0.001f, LARGEST_VOXEL = 100;
 
-/// m/s
+/// m/s: the limits on a grid's `drift` and `terminal_speed`.
 static const float FASTEST_DRIFT = 100, FASTEST_FALL = 10000;
 
 bool rbl_check_grid_frame(const rbl_grid_def *def, rbl_error *error) {
