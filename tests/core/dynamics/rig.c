@@ -134,6 +134,24 @@ void remove_obstacle(rig *r, uint32_t key) {
     rbl_physics_obstacle_removed(r->physics, key);
 }
 
+typedef struct {
+    const rbl_physics *physics;
+    rbl_audit audit;
+} validation;
+
+static void validate(void *context) {
+    validation *self = context;
+    rbl_physics_validate(self->physics, &self->audit);
+}
+
+void assert_valid(const rig *r) {
+    rbl_error error;
+    validation self = {r->physics, {.subject = "solver", .error = &error}};
+    bool is_valid = rbl_audit_run(&self.audit, validate, &self);
+    rbl_heap_release(&self.audit.heap);
+    if (!is_valid) fail_msg("%s", error.message);
+}
+
 void step(rig *r) {
     for (uint32_t key = 0; key < r->obstacles.count; key++) {
         rbl_obstacle *obstacle = &r->obstacles.items[key];
@@ -142,6 +160,7 @@ void step(rig *r) {
         rbl_physics_obstacle_moved(r->physics, key, rbl_polytope_bounds(obstacle->shape, obstacle->pose));
     }
     rbl_physics_step(r->physics, 1 / r->rate);
+    if (RBL_IS_VALIDATING) assert_valid(r);
     rbl_physics_report report = rbl_physics_last_step(r->physics);
     for (uint32_t i = 0; i < report.impact_count; i++) rbl_push(&r->heap, &r->impacts, report.impacts[i]);
 }

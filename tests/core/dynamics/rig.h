@@ -71,6 +71,9 @@ rbl_body_id throw_body(rig *r, const rbl_polytope *shape, rbl_pose pose, rbl_vec
 uint32_t add_obstacle(rig *r, const rbl_polytope *shape, rbl_pose pose);
 void remove_obstacle(rig *r, uint32_t key);
 
+/// Fails the test unless the solver's invariants hold.
+void assert_valid(const rig *r);
+
 /// Obstacles that have a velocity move by it.
 void step(rig *r);
 void run(rig *r, float seconds);
