@@ -44,33 +44,42 @@ static void copy_planes(rbl_collider *collider, const rbl_polytope *shape) {
     collider->inner_radius = rbl_max(nearest, 0);
 }
 
-/// A counting sort of the faces' sides by the vertex that they leave.
-static void link_edges(rbl_collider *collider, const rbl_polytope *shape) {
-    uint16_t *next_half_edge = collider->first_half_edge + 1;
-    for (uint32_t i = 0; i < shape->corner_count; i++) next_half_edge[shape->corners[i] + 1]++;
-    for (uint32_t v = 1; v < shape->vertex_count; v++) next_half_edge[v + 1] += next_half_edge[v];
+/// A counting sort leaves each vertex's start where the next one's was. This takes them back.
+static void rewind_starts(rbl_collider *collider) {
+    uint16_t *first = collider->first_half_edge;
+    memmove(first + 1, first, collider->vertex_count * sizeof *first);
+    first[0] = 0;
+}
 
-    uint16_t written = 0;
+/// Sorts the faces' sides by the vertex that they leave, and keeps that in `right` for find_twins.
+static void list_half_edges(rbl_collider *collider, const rbl_polytope *shape) {
+    uint16_t *first = collider->first_half_edge;
+    for (uint32_t i = 0; i < shape->corner_count; i++) first[shape->corners[i] + 1]++;
+    for (uint32_t v = 1; v < shape->vertex_count; v++) first[v + 1] += first[v];
     for (uint16_t f = 0; f < shape->face_count; f++) {
         const uint16_t *corners = shape->corners + shape->faces[f].first;
-        uint16_t from = corners[shape->faces[f].count - 1];
-        for (uint32_t i = 0; i < shape->faces[f].count; from = corners[i++]) {
-            collider->corners[written++] = corners[i];
-            collider->half_edges[next_half_edge[from]++] = (rbl_half_edge){.to = corners[i], .left = f};
-        }
-        collider->first_corner[f + 1] = written;
+        uint16_t count = shape->faces[f].count, from = corners[count - 1];
+        for (uint32_t i = 0; i < count; from = corners[i++])
+            collider->half_edges[first[from]++] = (rbl_half_edge){.to = corners[i], .left = f, .right = from};
+        rbl_assert(shape->faces[f].first == collider->first_corner[f]);
+        collider->first_corner[f + 1] = collider->first_corner[f] + count;
     }
+    rewind_starts(collider);
+}
 
-    for (uint32_t v = 0; v < shape->vertex_count; v++) {
-        for (uint32_t s = collider->first_half_edge[v]; s < collider->first_half_edge[v + 1]; s++) {
-            rbl_half_edge *half_edge = &collider->half_edges[s];
-            uint16_t right = half_edge->left;
-            for (uint32_t back = collider->first_half_edge[half_edge->to];
-                 back < next_half_edge[half_edge->to]; back++)
-                right = collider->half_edges[back].to == v ? collider->half_edges[back].left : right;
-            half_edge->right = right;
-        }
+/// Every half edge has a twin that runs the other way. So if they are sorted by (to, from) and also by
+/// (from, to), twins have the same place in the two lists. Counting sorts find that with no branch to guess.
+static void find_twins(rbl_collider *collider, uint32_t count) {
+    uint16_t *first = collider->first_half_edge, *by_end = collider->corners;
+    rbl_half_edge *edges = collider->half_edges;
+    for (uint16_t i = 0; i < count; i++) by_end[first[edges[i].to]++] = i;
+    rbl_assert(first[collider->vertex_count - 1] == count);
+    rewind_starts(collider);
+    for (uint32_t i = 0; i < count; i++) {
+        rbl_half_edge *edge = &edges[by_end[i]];
+        edge->right = edges[by_end[first[edge->right]++]].left;
     }
+    rewind_starts(collider);
 }
 
 rbl_collider *rbl_collider_create(rbl_heap *heap, const rbl_polytope *shape) {
@@ -83,6 +92,8 @@ rbl_collider *rbl_collider_create(rbl_heap *heap, const rbl_polytope *shape) {
         };
     copy_vertices(collider, shape);
     copy_planes(collider, shape);
-    link_edges(collider, shape);
+    list_half_edges(collider, shape);
+    find_twins(collider, shape->corner_count);
+    memcpy(collider->corners, shape->corners, shape->corner_count * sizeof *shape->corners);
     return collider;
 }

@@ -77,18 +77,23 @@ static rbl_world *sinking_slab(void) {
     return world;
 }
 
-/// Spreads the solves under way over many steps, as those of a far larger structure would be.
-static void slow_down_solves(rbl_world *world, rbl_allowance allowance) {
-    for (uint32_t i = 0; i < world->stress->all.count; i++)
-        world->stress->all.items[i]->analysis.allowance = allowance;
+/// A block whose first solve is about to begin, and is to be spread over many steps as a huge one's would be.
+static rbl_world *block_with_a_slow_solve(int length) {
+    rbl_world *world = stressed_world();
+    build_block(world, length, 3, 5);
+    step(world);
+    rbl_stress *stress = world->stress;
+    rbl_stress_entry *entry = stress->all.items[0];
+    rbl_analysis_free(&entry->analysis);
+    rbl_analysis_init(&entry->analysis, &world->structure, &stress->flood, stress->node_of.items);
+    entry->analysis.allowance = 600 * (rbl_allowance)length;
+    entry->is_awake = true;
+    rbl_push(&world->context.heap, &stress->awake, entry);
+    return world;
 }
 
-/// A block whose first solve has only begun.
-static rbl_world *block_in_mid_solve(void) {
-    rbl_world *world = stressed_world();
-    build_block(world, 40, 1, 40);
-    step(world);
-    return world;
+static const rbl_analysis *first_analysis(const rbl_world *world) {
+    return &world->stress->all.items[0]->analysis;
 }
 
 static void bodies_go_on_through_landing_sleep_and_waking(void **state) {
@@ -124,28 +129,24 @@ static void a_sleeper_whose_caches_were_rebuilt_stays_put_until_its_support_goes
     rbl_world_destroy(world);
 }
 
-/// Steps until the one analysis is idle, with copies all the way. Returns a bit for each stage that was
-/// saved.
-static uint32_t follow_solve(rbl_world *world) {
-    uint32_t stages = 0;
-    const rbl_analysis *analysis = &world->stress->all.items[0]->analysis;
-    while (analysis->is_solving) {
-        stages |= 1u << analysis->statics.stage;
-        slow_down_solves(world, analysis->statics.stage == RBL_STAGE_SPRINGS  ? 1000000
-                                : analysis->statics.stage == RBL_STAGE_FACTOR ? 2500000
-                                                                              : 130000);
-        assert_copies_keep_step(world, 1, 1);
-    }
-    return stages;
-}
-
 static void a_solve_goes_on_from_every_stage(void **state) {
     (void)state;
-    rbl_world *world = block_in_mid_solve();
-    assert_int_equal(follow_solve(world), (2u << RBL_STAGE_DONE) - 1);
-    world_break(world, (rbl_part_id){400});
+    rbl_world *world = block_with_a_slow_solve(4);
+    uint32_t stages = 0;
+    while (first_analysis(world)->is_solving) {
+        stages |= 1u << first_analysis(world)->statics.stage;
+        assert_copies_keep_step(world, 2, 2);
+    }
+    assert_int_equal(stages, (2u << RBL_STAGE_DONE) - 1);
+
+    // A copy that has had to compute the factor again finishes the same way, and then changes it.
+    rbl_world_destroy(world);
+    world = block_with_a_slow_solve(4);
+    while (first_analysis(world)->statics.factor.piece < 2) step(world);
+    assert_copies_keep_step(world, 500, 500);
+    world_break(world, (rbl_part_id){18});
     assert_copies_keep_step(world, 4, 2);
-    assert_true(rbl_stress_has_converged(world->stress, 401));
+    assert_true(rbl_stress_has_converged(world->stress, 30));
     rbl_world_destroy(world);
 }
 
@@ -209,6 +210,13 @@ static void damaged_saves_are_refused_or_harmless(void **state) {
         assert_in_range(assert_damage_is_survived(worlds[i], i, DAMAGE_TRIES), 1, DAMAGE_TRIES - 1);
         rbl_world_destroy(worlds[i]);
     }
+    rbl_world *world = block_with_a_slow_solve(2);
+    for (uint32_t stage = RBL_STAGE_SPRINGS; stage <= RBL_STAGE_DONE; stage++) {
+        do step(world);
+        while (first_analysis(world)->statics.stage < stage);
+        assert_damage_is_survived(world, stage, DAMAGE_TRIES / 8);
+    }
+    rbl_world_destroy(world);
 }
 
 /// Requires that the module's validator notices when a field has another value.
