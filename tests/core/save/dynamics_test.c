@@ -150,18 +150,18 @@ static void a_solve_goes_on_from_every_stage(void **state) {
     rbl_world_destroy(world);
 }
 
-/// A stone tower that has lost one of its two feet.
-static rbl_world *failing_tower(void) {
+/// A long stone beam that has lost all but one of its feet.
+static rbl_world *failing_beam(void) {
     rbl_world *world = stressed_world();
-    rbl_part_id foot = build_block(world, 6, 1, 5);
+    rbl_part_id foot = build_block(world, 16, 1, 2);
     step(world);
-    for (int i = 0; i < 5; i++) world_break(world, (rbl_part_id){foot.index + i});
+    for (int i = 0; i < 15; i++) world_break(world, (rbl_part_id){foot.index + i});
     return world;
 }
 
 static void bonds_fail_in_a_copy_as_they_do_in_the_world(void **state) {
     (void)state;
-    rbl_world *world = failing_tower();
+    rbl_world *world = failing_beam();
     assert_copies_keep_step(world, 150, 7);
     assert_true(rbl_world_stats(world).bodies > 0);
     rbl_world_destroy(world);
@@ -203,7 +203,7 @@ static void a_slab_goes_on_sinking_to_the_same_depth(void **state) {
 
 static void damaged_saves_are_refused_or_harmless(void **state) {
     (void)state;
-    rbl_world *worlds[] = {heap_on_a_table(false, 8), heap_on_a_table(true, 8), failing_tower(),
+    rbl_world *worlds[] = {heap_on_a_table(false, 8), heap_on_a_table(true, 8), failing_beam(),
                            sinking_slab()};
     for (size_t i = 0; i < RBL_COUNT_OF(worlds); i++) {
         world_run(worlds[i], 0.8);
