@@ -5,12 +5,6 @@
 
 enum { TASK_NS = 60, REPORTS = 10 };
 
-typedef struct rbl_task {
-    uint32_t parts[2];
-    rbl_tool tool;
-    uint32_t steps, done; ///< That it takes in all, and that have passed.
-} task;
-
 float rbl_tool_seconds(rbl_tool tool, rbl_joint joint) {
     // A game's figures.
     static const float seconds[][RBL_JOINT_MORTAR + 1] = {
@@ -27,7 +21,7 @@ float rbl_tool_seconds(rbl_tool tool, rbl_joint joint) {
     return (unsigned)tool <= RBL_TOOL_TORCH && (unsigned)joint <= RBL_JOINT_MORTAR ? seconds[tool][joint] : 0;
 }
 
-static void report(const rbl_structure *structure, const task *work, rbl_refusal refusal) {
+static void report(const rbl_structure *structure, const rbl_tool_task *work, rbl_refusal refusal) {
     rbl_event event = rbl_joint_event(
         structure, refusal ? RBL_EVENT_DISASSEMBLE_REFUSED : RBL_EVENT_DISASSEMBLE_PROGRESS, work->parts);
     event.tool = work->tool;
@@ -37,7 +31,7 @@ static void report(const rbl_structure *structure, const task *work, rbl_refusal
 }
 
 /// How long the whole of a task takes with the joint as it is now. Reports it if it cannot be done.
-static rbl_disassembly appraise(const rbl_structure *structure, const task *work) {
+static rbl_disassembly appraise(const rbl_structure *structure, const rbl_tool_task *work) {
     const rbl_bond *bond = rbl_joint_find(structure, work->parts);
     rbl_disassembly result = {.refusal = RBL_REFUSAL_NOT_JOINED};
     if (bond) {
@@ -49,7 +43,7 @@ static rbl_disassembly appraise(const rbl_structure *structure, const task *work
     return result;
 }
 
-static const task *task_on(const rbl_tools *tools, const uint32_t parts[2]) {
+static const rbl_tool_task *task_on(const rbl_tools *tools, const uint32_t parts[2]) {
     for (uint32_t i = 0; i < tools->tasks.count; i++) {
         const uint32_t *own = tools->tasks.items[i].parts;
         if ((own[0] == parts[0] && own[1] == parts[1]) || (own[0] == parts[1] && own[1] == parts[0]))
@@ -61,10 +55,10 @@ static const task *task_on(const rbl_tools *tools, const uint32_t parts[2]) {
 rbl_disassembly rbl_tools_start(rbl_tools *tools, const rbl_disassemble_def *def) {
     rbl_context *context = tools->structure->context;
     rbl_assert(def->a.index && def->b.index && def->duration >= 0);
-    task work = {{def->a.index, def->b.index}, .tool = def->tool};
+    rbl_tool_task work = {{def->a.index, def->b.index}, .tool = def->tool};
     rbl_disassembly result = appraise(tools->structure, &work);
     if (result.refusal) return result;
-    const task *running = task_on(tools, work.parts);
+    const rbl_tool_task *running = task_on(tools, work.parts);
     if (running) {
         work = *running;
     } else {
@@ -78,7 +72,7 @@ rbl_disassembly rbl_tools_start(rbl_tools *tools, const rbl_disassemble_def *def
 }
 
 /// False once it is over.
-static bool work_on(rbl_structure *structure, task *work) {
+static bool work_on(rbl_structure *structure, rbl_tool_task *work) {
     rbl_assert(work->done < work->steps);
     rbl_meter_charge(&structure->context->meter, TASK_NS);
     if (appraise(structure, work).refusal) return false;
@@ -111,7 +105,7 @@ static void forget_object(void *self, uint32_t object) {
 static void transfer(void *self, rbl_archive *archive) {
     rbl_tools *tools = self;
     rbl_transfer_each (archive, &tools->tasks, i) {
-        task *work = &tools->tasks.items[i];
+        rbl_tool_task *work = &tools->tasks.items[i];
         for (int end = 0; end < 2; end++) rbl_transfer_part(archive, tools->structure, work->parts[end]);
         rbl_transfer_choice(archive, work->tool, rbl_tool_names);
         rbl_transfer(archive, work->steps, work->done);
@@ -121,7 +115,7 @@ static void transfer(void *self, rbl_archive *archive) {
 static void validate(const void *self, rbl_audit *audit) {
     const rbl_tools *tools = self;
     for (uint32_t i = 0; i < tools->tasks.count; i++) {
-        const task *work = &tools->tasks.items[i];
+        const rbl_tool_task *work = &tools->tasks.items[i];
         const rbl_part *a = rbl_part_at(tools->structure, work->parts[0]),
                        *b = rbl_part_at(tools->structure, work->parts[1]);
         rbl_require(audit, a != b && a->traits.object && a->traits.object == b->traits.object);
