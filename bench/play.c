@@ -15,6 +15,8 @@
 
 enum { MOST_PRINTED_BYTES = 16384, LEAST_WAIT_US = 20 };
 
+enum { MEAN_STEPS_BETWEEN_RELOADS = 8 };
+
 struct player {
     pool *memory;
     const play_def *def;
@@ -230,12 +232,25 @@ static uint64_t find_wait(player *self) {
     return self->waited_us > before_us ? (uint64_t)fmin(gap_us, (double)(self->waited_us - before_us)) : 0;
 }
 
+/// Which steps those are follows from the scene's seed, so that a difference can be found again.
+static bool reload_now_and_then(player *self, rbl_error *error) {
+    rbl_random random =
+        rbl_random_stream(rbl_world_rules(self->world)->seed + rbl_world_steps(self->world), "reload");
+    if (rbl_random_bits(&random) % MEAN_STEPS_BETWEEN_RELOADS) return true;
+    if (!script_reload(self->script, error))
+        return rbl_fail(error, RBL_FAULT, "%s: cannot save and load after step %u: %s", self->def->scene,
+                        rbl_world_steps(self->world), error->message);
+    self->world = script_world(self->script);
+    return true;
+}
+
 static bool step(player *self, rbl_error *error) {
     if (clock_seconds() > self->deadline_s) {
         child_fail_timeout(self->def->options, error);
         return rbl_fail(error, error->status, "%s: after step %u of %u: %s", self->def->scene,
                         rbl_world_steps(self->world), self->steps, error->message);
     }
+    if (self->def->reloads && !reload_now_and_then(self, error)) return false;
     if (!run_timed(self, script_step, CHILD_BUSY, error)) return false;
     add_up_frame(self);
 

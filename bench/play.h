@@ -21,6 +21,7 @@ typedef struct {
     bool draws_frames;                 ///< Every frame is drawn, and not saved.
     bool ends_with_picture;            ///< A scene that asks for no screenshot gets "final".
     bool judges_work;                  ///< Going over a `budget{work=}` is a failed expectation.
+    bool reloads; ///< At random steps, the world is replaced by one that is saved and loaded.
 
     /// Called for each screenshot. `path` is NULL unless it was saved.
     bool (*on_screenshot)(void *context, const script_screenshot *shot, double time, const char *path,

@@ -22,7 +22,7 @@ typedef struct {
     size_t preset;
     const char *variation;
     scene_options options;
-    bool draws;
+    bool draws, reloads;
 } trial;
 
 typedef struct {
@@ -97,6 +97,7 @@ static bool play_trial(const verifier *self, comparer *comparing, rbl_error *err
                      .preset = self->presets.items[chosen->preset],
                      .options = &chosen->options,
                      .draws = chosen->draws,
+                     .reloads = chosen->reloads,
                      .on_moment = watch_moment,
                      .context = comparing};
     run_result result = play_scene(self->memory, &play);
@@ -161,10 +162,13 @@ static void plan_variations(verifier *self, trial base, bool flips_portable) {
         threaded.variation = text_count(memory, thread_counts[i], "thread");
         if (thread_counts[i] != base.options.threads) list_add(memory, &self->trials, threaded);
     }
-    trial flipped = base, drawn = base;
+    trial flipped = base, reloaded = base, drawn = base;
     flipped.options.portable = !base.options.portable;
     flipped.variation = flipped.options.portable ? "portable" : "AVX2";
     if (flips_portable) list_add(memory, &self->trials, flipped);
+    reloaded.reloads = true;
+    reloaded.variation = "reloaded";
+    list_add(memory, &self->trials, reloaded);
     drawn.draws = true;
     drawn.variation = "screenshots";
     if (!base.options.no_render) list_add(memory, &self->trials, drawn);
@@ -174,7 +178,8 @@ static void plan(verifier *self, const scene_options *options) {
     pool *memory = self->memory;
     bool flips_portable = has_other_instruction_set();
     for (size_t preset = 0; preset < self->presets.count; preset++) {
-        trial base = {preset ? STAGE_OTHER_PRESETS : STAGE_FIRST_PRESET, preset, "outcome", *options, false};
+        trial base = {preset ? STAGE_OTHER_PRESETS : STAGE_FIRST_PRESET, preset, "outcome",
+                      .options = *options};
         if (!base.options.threads) base.options.threads = 1;
         list_add(memory, &self->trials, base);
         plan_variations(self, base, flips_portable);

@@ -143,6 +143,20 @@ bool script_play_moment(script *self, rbl_error *error) { return run_protected(s
 bool script_step(script *self, rbl_error *error) { return run_protected(self, step_world, error); }
 bool script_finish(script *self, rbl_error *error) { return run_protected(self, finish_scene, error); }
 
+bool script_reload(script *self, rbl_error *error) {
+    size_t size = rbl_world_save(self->world, NULL, 0, error);
+    if (!size) return false;
+    void *saved = malloc(size);
+    if (!saved) return rbl_fail(error, RBL_FAULT, "out of memory");
+    rbl_world_save(self->world, saved, size, error);
+    rbl_world *loaded = rbl_world_load(&self->def->world, saved, size, error);
+    free(saved);
+    if (!loaded) return false;
+    rbl_world_destroy(self->world);
+    self->world = loaded;
+    return true;
+}
+
 rbl_world *script_world(const script *self) { return self->world; }
 
 script_info script_describe(const script *self) {

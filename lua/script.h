@@ -104,6 +104,10 @@ bool script_play_moment(script *self, rbl_error *error);
 /// Steps the world once.
 bool script_step(script *self, rbl_error *error);
 
+/// Saves the world, and goes on with one that is loaded from that. The old one, which script_world gave, is
+/// gone.
+bool script_reload(script *self, rbl_error *error);
+
 /// Runs the `finish` callbacks. Fails too if a param was given that the scene never read.
 bool script_finish(script *self, rbl_error *error);
 

@@ -6,8 +6,8 @@ static void a_sound_scene_agrees_in_every_way(void **state) {
     (void)state;
     write_text("a.lua", ONE_SECOND("presets = {'off', 'medium'}") TOWER);
     const char *out = shell_expect(0, "rubble verify a.lua --out o").out;
-    const char *const words[] = {"again",  "2 threads",      "5 threads", "screenshots",
-                                 "medium", "All runs agree", NULL};
+    const char *const words[] = {"again",    "2 threads", "5 threads",      "screenshots",
+                                 "reloaded", "medium",    "All runs agree", NULL};
     for (const char *const *word = words; *word; word++) assert_contains(out, *word);
     assert_int_equal(json_number_at(read_json("o/verify.json"), "runs.1.step"), 60);
     assert_string_equal(shell("ls -A o").out, "verify.json\n");

@@ -78,13 +78,14 @@ static const char *try_seed(pool *memory, uint64_t seed) {
     rbl_error error;
     if (!replay_log_read(memory, logged.event_log, &log, &error)) return pool_copy(memory, error.message);
     def.replay = &log;
+    def.reloads = true;
     options.threads = 3;
     options.portable = true;
     run_result third = play_scene(memory, &def);
     if (fault_of(memory, &third)) return pool_format(memory, "replayed: %s", fault_of(memory, &third));
-    return third.hash.state == first.hash.state
-               ? NULL
-               : "its state differs when replayed with 3 threads and no AVX2";
+    return third.hash.state == first.hash.state ? NULL
+                                                : "its state differs when replayed with 3 threads and no "
+                                                  "AVX2, and saved and loaded on the way";
 }
 
 static void random_scenes_keep_the_laws_and_agree_with_themselves(void **state) {
