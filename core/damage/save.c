@@ -100,8 +100,15 @@ static void forget_part(void *self, uint32_t part) {
     rbl_scars_wipe(&damage->scars, damage->structure, part);
 }
 
+static void notice(void *self, const rbl_change *change) {
+    rbl_damage *damage = self;
+    rbl_scars_close(&damage->scars, damage->structure, change->part);
+}
+
 const rbl_module rbl_damage_module = {
     .name = "scars",
+    .notice = notice,
+    .heeds = RBL_HEEDS(VACATED),
     .forget_part = forget_part,
     .transfer = transfer,
     .validate = validate,

@@ -50,6 +50,15 @@ void rbl_scars_wipe(rbl_scar_table *table, rbl_structure *structure, uint32_t pa
     *record = (rbl_scar_record){part, .layers = record->layers, .coat = record->coat, .bars = record->bars};
 }
 
+void rbl_scars_close(rbl_scar_table *table, rbl_structure *structure, uint32_t part) {
+    rbl_scar_record *record = record_of(table, part);
+    if (!record) return;
+    rbl_scars_wipe(table, structure, part);
+    *record = table->records.items[--table->records.count];
+    table->record_of.items[record->part] = table->record_of.items[part];
+    table->record_of.items[part] = 0;
+}
+
 uint64_t rbl_scars_hash(const rbl_scar_table *table, uint32_t part, uint64_t hash) {
     const rbl_scar_record *record = record_of(table, part);
     if (!record) return hash;

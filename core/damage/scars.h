@@ -44,5 +44,8 @@ rbl_scar_record *rbl_scars_open(rbl_scar_table *table, rbl_structure *structure,
 /// Makes a part as built intact again. It keeps its layers.
 void rbl_scars_wipe(rbl_scar_table *table, rbl_structure *structure, uint32_t part);
 
+/// Frees the record of a part as built, if it has one.
+void rbl_scars_close(rbl_scar_table *table, rbl_structure *structure, uint32_t part);
+
 /// Leaves `hash` as it is unless this is a part as built that has been scarred.
 uint64_t rbl_scars_hash(const rbl_scar_table *table, uint32_t part, uint64_t hash);

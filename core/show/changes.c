@@ -44,7 +44,7 @@ static bool are_moving(const rbl_debris *debris) {
     return debris->live.count && (rbl_physics_awake_count(debris->physics) || !debris->next_due);
 }
 
-void rbl_tracker_step(void *self) {
+static void step(void *self) {
     rbl_tracker *tracker = self;
     if (!tracker->is_tracking) return;
     rbl_physics_visit_moved(structure_of(tracker)->physics, note_moved, tracker);
@@ -156,7 +156,7 @@ static void forget_part(void *self, uint32_t part) {
 const rbl_module rbl_tracker_module = {
     .name = "changes",
     .tier = RBL_TIER_HOST,
-    .step = rbl_tracker_step,
+    .step = step,
     .phase = RBL_PHASE_DEBRIS,
     .notice = notice,
     .heeds = ~(RBL_HEEDS(EVENT) | RBL_HEEDS(LANDED) | RBL_HEEDS(VACATED)),

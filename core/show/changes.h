@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     const rbl_queue *queue;
     bool is_tracking;
-    RBL_ARRAY(uint8_t) flags;          ///< By part: what the host knows of it, and what has befallen it since.
-    rbl_indices touched;               ///< The parts that something has befallen, each once.
+    RBL_ARRAY(uint8_t) flags; ///< By part: what the host knows of it, and what has befallen it since.
+    rbl_indices touched;      ///< The parts that something has befallen, each once.
     RBL_ARRAY(rbl_known_chunk) chunks; ///< In order of id.
     bool chunks_stirred, chunks_were_moving;
     rbl_indices marked_objects; ///< Scratch.
@@ -33,8 +33,5 @@ typedef struct {
 } rbl_tracker;
 
 extern const rbl_module rbl_tracker_module;
-
-/// Notes what has moved. It comes last in a step.
-void rbl_tracker_step(void *self);
 
 rbl_changes rbl_tracker_take(rbl_tracker *tracker);

@@ -11,7 +11,7 @@ void rbl_world_set_off(rbl_world *world, const rbl_blast_def *def, uint32_t sour
 void rbl_world_follow_blows(rbl_world *world, double now);
 
 /// Lights the fuses of hot parts, and sets off those that are due.
-void rbl_world_step_fuses(rbl_world *world);
+void rbl_world_step_fuses(void *self);
 
 /// Check, and then carry out, the `hollow` and `explosive` of a part that is being built.
 bool rbl_world_check_filling(rbl_world *world, const rbl_part_def *def, const rbl_polytope *shape,

@@ -61,7 +61,8 @@ static void explode(rbl_world *world, rbl_fuse fuse) {
     rbl_meter_switch(&world->context.meter, RBL_PHASE_HEAT);
 }
 
-void rbl_world_step_fuses(rbl_world *world) {
+void rbl_world_step_fuses(void *self) {
+    rbl_world *world = self;
     double now = rbl_world_time(world);
     rbl_world_follow_blows(world, now);
     rbl_fuses_light_hot(&world->fuses, now);

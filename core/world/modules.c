@@ -1,6 +1,7 @@
 #include "core/world/modules.h"
 
 #include "core/matter/parts/bodies.h"
+#include "core/world/stages.h"
 #include "core/world/world.h"
 
 static void tell(void *context, const rbl_change *change) {
@@ -35,6 +36,7 @@ void rbl_world_list_modules(rbl_world *world) {
         {&rbl_clock_module, &world->context},
         {&rbl_parts_module, &world->structure},
         {&rbl_looks_module, &world->structure},
+        {&rbl_new_bodies_stage, world},
 
         // Tools and soil
         {&rbl_tools_module, &world->tools},
@@ -43,23 +45,29 @@ void rbl_world_list_modules(rbl_world *world) {
         // Heat, fuses and fluids
         {&rbl_thermal_module, &world->thermal},
         {&rbl_fuses_module, &world->fuses},
+        {&rbl_explosions_stage, world},
         {&rbl_fluids_module, &world->fluids},
 
         // Stress
         {&rbl_stress_module, world->stress},
+        {&rbl_overloads_stage, world},
 
-        // Lattices and voxels
+        // Lattices and voxels come before the bodies, which move with the momentum that lattices leave them
         {&rbl_lattices_module, &world->lattices},
+        {&rbl_marking_stage, world},
         {&rbl_voxels_module, &world->voxels},
         {&rbl_voxel_show_module, &world->voxels},
 
         // Bodies
         {&rbl_bodies_module, &world->structure},
+        {&rbl_motion_stage, world},
+        {&rbl_aftermath_stage, world},
 
         // Damage
         {&rbl_damage_module, &world->damage},
 
-        // The show
+        // The show, which only reads the outcome
+        {&rbl_scenery_stage, world},
         {&rbl_queue_module, &world->queue},
         {&rbl_debris_module, &world->debris},
         {&rbl_marks_module, &world->marks},
@@ -73,6 +81,7 @@ void rbl_world_list_modules(rbl_world *world) {
         {&rbl_event_log_module, &world->context.events},
         {&rbl_kept_events_module, world},
         {&rbl_tracker_module, &world->tracker},
+        {&rbl_slots_stage, world},
 
         {0},
     };

@@ -31,7 +31,8 @@ static void notice(void *self, const rbl_change *change) {
     rbl_push(&world->context.heap, &world->unshown, *change->event);
 }
 
-void rbl_world_leave_marks(rbl_world *world) {
+void rbl_world_leave_marks(void *self) {
+    rbl_world *world = self;
     while (world->marked < world->unshown.count)
         rbl_marks_follow(&world->marks, &world->unshown.items[world->marked++]);
 }

@@ -112,13 +112,10 @@ bool rbl_world_settle_damage(rbl_world *world);
 void rbl_world_follow_events(rbl_world *world);
 
 /// The same for the marks alone, which must be left while the parts are where the events found them.
-void rbl_world_leave_marks(rbl_world *world);
+void rbl_world_leave_marks(void *self);
 
 /// Its fire, smoke and scorch, if it is `visual`.
 void rbl_world_show_blast(rbl_world *world, const rbl_blast_def *blast);
-
-/// Fails overloaded bonds, and breaks the parts that are crushed.
-void rbl_world_step_stress(rbl_world *world);
 
 /// Makes the voxels and the lattices, and lists the kinds of matter. The solvers must have been made.
 void rbl_world_assemble_matter(rbl_world *world);

@@ -83,7 +83,7 @@ static bool work_on(rbl_structure *structure, rbl_tool_task *work) {
     return false;
 }
 
-void rbl_tools_step(void *self) {
+static void step(void *self) {
     rbl_tools *tools = self;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < tools->tasks.count; i++)
@@ -125,7 +125,7 @@ static void validate(const void *self, rbl_audit *audit) {
 
 const rbl_module rbl_tools_module = {
     .name = "tools",
-    .step = rbl_tools_step,
+    .step = step,
     .phase = RBL_PHASE_SUPPORT,
     .forget_object = forget_object,
     .transfer = transfer,

@@ -21,5 +21,3 @@ extern const rbl_module rbl_tools_module;
 
 /// The definition has been checked.
 rbl_disassembly rbl_tools_start(rbl_tools *tools, const rbl_disassemble_def *def);
-
-void rbl_tools_step(void *self);

@@ -59,7 +59,7 @@ void rbl_fluids_follow(rbl_fluids *fluids) {
     fluids->unheeded.count = 0;
 }
 
-void rbl_fluids_step(void *self) {
+static void step(void *self) {
     rbl_fluids *fluids = self;
     if (!fluids->watched.count && !fluids->pools.count) return;
     const rbl_context *context = rbl_fluids_context(fluids);
@@ -89,7 +89,7 @@ static void forget_part(void *self, uint32_t part) {
 
 const rbl_module rbl_fluids_module = {
     .name = "fluids",
-    .step = rbl_fluids_step,
+    .step = step,
     .phase = RBL_PHASE_HEAT,
     .notice = notice,
     .heeds = RBL_HEEDS(EVENT) | RBL_HEEDS(VACATED),

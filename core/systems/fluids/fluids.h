@@ -97,8 +97,6 @@ extern const rbl_module rbl_fluids_module;
 
 // fluids.c
 
-void rbl_fluids_step(void *self);
-
 /// Opens the holes, and spills the containers, that the events since the last call tell of.
 void rbl_fluids_follow(rbl_fluids *fluids);
 

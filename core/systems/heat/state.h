@@ -135,7 +135,7 @@ typedef struct {
     bool is_stirred;
     rbl_indices appeared, vanished; ///< Only those that had a node.
 
-    /// The parts whose heat the last rbl_thermal_step worked out anew. Some may be gone.
+    /// The parts whose heat the last step worked out anew. Some may be gone.
     rbl_indices updated;
 
     rbl_indices ashes, molten, nearby;

@@ -72,7 +72,8 @@ static void run_beat(rbl_thermal *thermal) {
     remove_spent(thermal, &thermal->molten, RBL_PART_MELTED);
 }
 
-void rbl_thermal_step(void *self) {
+/// Brings heat up to the world's time. Parts that burn out or melt away leave the world.
+static void step(void *self) {
     rbl_thermal *thermal = self;
     uint64_t now = rbl_thermal_now(thermal);
     rbl_assert(thermal->beat <= now);
@@ -143,7 +144,7 @@ rbl_part_heat rbl_thermal_read(const rbl_thermal *thermal, uint32_t index) {
 
 const rbl_module rbl_thermal_module = {
     .name = "heat",
-    .step = rbl_thermal_step,
+    .step = step,
     .phase = RBL_PHASE_HEAT,
     .notice = notice,
     .heeds = RBL_HEEDS(CREATED) | RBL_HEEDS(APPEARED) | RBL_HEEDS(VANISHED),

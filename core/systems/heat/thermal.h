@@ -5,9 +5,6 @@
 
 extern const rbl_module rbl_thermal_module;
 
-/// Brings heat up to the world's time. Parts that burn out or melt away leave the world.
-void rbl_thermal_step(void *self);
-
 /// Acts on the parts that have come and gone. Pieces get the heat of the part that they were cut from.
 void rbl_thermal_follow(rbl_thermal *thermal);
 

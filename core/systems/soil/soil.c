@@ -154,7 +154,7 @@ static void advance(const rbl_soil *soil, rbl_site *self) {
     self->is_awake = self->is_moving;
 }
 
-void rbl_soil_step(void *context) {
+static void step(void *context) {
     rbl_soil *soil = context;
     rbl_indices *shifted = &soil->shifted;
     for (uint32_t i = 0; i < shifted->count; i++) take_shift(soil, shifted->items[i]);
@@ -188,7 +188,7 @@ rbl_settlement rbl_soil_settlement(const rbl_soil *soil, uint32_t object) {
 const rbl_module rbl_soil_module = {
     .name = "soil",
     .tier = RBL_TIER_OUTCOME,
-    .step = rbl_soil_step,
+    .step = step,
     .phase = RBL_PHASE_SUPPORT,
     .notice = notice,
     .heeds = RBL_HEEDS(SUPPORT) | RBL_HEEDS(ATTACHED) | RBL_HEEDS(MASS),

@@ -19,8 +19,6 @@ typedef struct {
 
 extern const rbl_module rbl_soil_module;
 
-void rbl_soil_step(void *soil);
-
 /// Forgets how far an object had sunk. It is for the caller to put it where it should be.
 void rbl_soil_forget(void *soil, uint32_t object);
 

@@ -4,7 +4,7 @@
 #include "core/base/check.h"
 #include "core/matter/parts/parts.h"
 #include "core/world/building/build.h"
-#include "core/world/wipe.h"
+#include "core/world/world.h"
 
 /// Returns the index of an object, or 0 with an error. The parts that a voxel grid leaves have an object too,
 /// but it was never built and has no frame to move.
@@ -96,8 +96,8 @@ const rbl_move_row rbl_move_action = {
 static void clear_away(rbl_world *world, uint32_t object) {
     rbl_object_remove(&world->structure, object);
     rbl_stress_reset_object(world->stress, object);
-    rbl_each_part (&world->structure, object, i) rbl_world_wipe_part(world, i);
-    rbl_world_wipe_object(world, object);
+    rbl_each_part (&world->structure, object, i) rbl_world_forget_part(world, i);
+    rbl_world_forget_object(world, object);
 }
 
 static bool take_away(rbl_world *world, const rbl_object_id *target, void *result, rbl_error *error) {
