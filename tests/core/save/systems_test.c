@@ -148,7 +148,7 @@ static void the_progress_of_a_tool_is_outcome(void **state) {
     (void)state;
     rbl_world *world = bustle("off", 1);
     uint64_t before = rbl_world_hash_tier(world, RBL_TIER_OUTCOME, 0);
-    rbl_tools_step(&world->tools);
+    rbl_tools_module.step(&world->tools);
     assert_int_not_equal(rbl_world_hash_tier(world, RBL_TIER_OUTCOME, 0), before);
     rbl_world_destroy(world);
 }
