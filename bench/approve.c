@@ -7,6 +7,7 @@
 #include "bench/baselines.h"
 #include "bench/signals.h"
 #include "bench/survey.h"
+#include "render-headless/image/inputs.h"
 #include "reports/files.h"
 #include "reports/outcome.h"
 
@@ -50,6 +51,7 @@ static bool has_safe_names(pool *memory, const suite_entry *entry) {
 /// NULL if there is no reason to refuse the entry.
 static const char *find_objection(pool *memory, const suite_entry *entry) {
     list_each (source, &entry->sources) {
+        inputs_add(source->path);
         uint64_t hash = 0;
         rbl_error error;
         if (!baselines_hash_source(source->path, &hash, &error))

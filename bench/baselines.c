@@ -7,6 +7,7 @@
 
 #include "bench/baseline_claims.h"
 #include "core/base/hash.h"
+#include "render-headless/image/inputs.h"
 #include "render-headless/image/png_file.h"
 #include "reports/files.h"
 #include "reports/outcome.h"
@@ -36,6 +37,7 @@ static bool find_result(pool *memory, const acceptance *self, const suite_entry 
                         const char **path, rbl_error *error) {
     const char *within = path_join(memory, entry->folder, file);
     *path = path_join(memory, self->out, within);
+    inputs_add(*path);
     return path_really_below(memory, self->out, within) ||
            rbl_fail(error, RBL_BAD_INPUT, "%s is missing, or is not in the output folder itself", *path);
 }

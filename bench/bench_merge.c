@@ -95,9 +95,8 @@ static bool merge_into(workspace *place, const text_list *folders, bench_record 
 bool bench_merge(pool *memory, const observer *watcher, const text_list *folders, const char *out,
                  bench_record *merged, rbl_error *error) {
     workspace place;
-    if (!shards_check_apart(folders, out, error) ||
-        !workspace_open(&place, memory, watcher, out, BENCH_FILE, &bench_format, error))
-        return false;
+    shards_add_inputs(memory, folders, BENCH_FILE);
+    if (!workspace_open(&place, memory, watcher, out, BENCH_FILE, &bench_format, error)) return false;
     bool ok = merge_into(&place, folders, merged, error);
     workspace_close(&place);
     return ok;

@@ -4,6 +4,7 @@
 
 #include "bench/baseline_claims.h"
 #include "bench/baselines.h"
+#include "render-headless/image/inputs.h"
 #include "reports/files.h"
 #include "rubble/settings.h"
 
@@ -135,6 +136,7 @@ static bool search_root(search *self, const char *root, rbl_error *error) {
             continue;
         if (strcmp(folder, judged) != 0) verdict = judge(self, judged = folder);
         if (verdict.lost_scene) fail_for_lost_scene(self, verdict.lost_scene, folder);
+        if (!inputs_spare(path, NULL)) continue; // A scene reads it.
         if (verdict.is_dead || (verdict.entry && !entry_uses(verdict.entry, path_name(path))))
             list_add(memory, &dead, *file);
     }

@@ -1,5 +1,6 @@
 #include "bench/event_log.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "reports/json.h"
@@ -65,14 +66,42 @@ static void end_line(FILE *stream, cJSON *line) {
     cJSON_Delete(line);
 }
 
-void event_log_write(FILE *stream, const rbl_world *world, const rbl_event *event) {
+void event_log_write_start(FILE *stream, const rbl_world *world) {
+    char seed[sizeof "18446744073709551615"];
+    snprintf(seed, sizeof seed, "%" PRIu64, rbl_world_rules(world)->seed);
+    cJSON *line = begin_line(world, EVENT_LOG_START, 0);
+    cJSON_AddItemToObjectCS(line, "seed", json_from_text(seed));
+    cJSON_AddTrueToObject(line, "events");
+    end_line(stream, line);
+}
+
+static cJSON *from_event(const rbl_world *world, const rbl_event *event) {
     cJSON *line = begin_line(world, rbl_event_names[event->type], event->step);
     add_fields(line, world, event, rbl_event_fields(event->type));
     rbl_sounds sounds;
     rbl_world_event_sounds(world, event, &sounds);
     cJSON *keys = cJSON_AddArrayToObject(line, "sounds");
     for (uint32_t i = 0; i < sounds.count; i++) cJSON_AddItemToArray(keys, json_from_text(sounds.keys[i]));
-    end_line(stream, line);
+    return line;
+}
+
+void event_log_write(FILE *stream, const rbl_world *world, const rbl_event *event) {
+    end_line(stream, from_event(world, event));
+}
+
+/// The event goes through text as the line did, so that their numbers are rounded alike.
+bool event_log_matches(const char *line, const rbl_world *world, const rbl_event *event) {
+    cJSON *built = from_event(world, event);
+    char *text = cJSON_PrintUnformatted(built);
+    cJSON *now = cJSON_Parse(text), *logged = cJSON_Parse(line), *field;
+    bool matches = true;
+    cJSON_ArrayForEach(field, logged) matches &=
+        cJSON_Compare(field, cJSON_GetObjectItemCaseSensitive(now, field->string), true);
+    cJSON_Delete(logged);
+    cJSON_Delete(now);
+    cJSON_free(text);
+    cJSON_Delete(built);
+    return matches;
 }
 
 void event_log_write_action(FILE *stream, const rbl_world *world, const script_deed *deed) {

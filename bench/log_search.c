@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "render-headless/image/inputs.h"
 #include "reports/files.h"
 #include "reports/log_reader.h"
 
@@ -37,6 +38,7 @@ static bool take(search *self, const char *path) {
     const char *real = real_path(self->memory, path);
     if (text_list_has(&self->replaced, real)) return false;
     if (text_list_has(&self->taken, real)) return true;
+    inputs_add(path);
     list_add(self->memory, &self->taken, real);
     list_add(self->memory, self->logs, path_tidy(self->memory, path));
     return true;

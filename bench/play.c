@@ -1,6 +1,7 @@
 #include "bench/play.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bench/clock.h"
@@ -8,6 +9,7 @@
 #include "bench/frame_log.h"
 #include "bench/machine.h"
 #include "bench/work_budgets.h"
+#include "render-headless/image/inputs.h"
 #include "render-headless/image/png_file.h"
 #include "render-headless/image/whole_file.h"
 #include "render-headless/renderer.h"
@@ -107,16 +109,18 @@ static void print_line(void *context, const char *line, size_t length) {
     pool_free(&scratch);
 }
 
-/// Notes the first line of a replayed log at which its events and the world's part ways.
+/// Notes the first line of a replayed log at which its events and the world's part ways. A NULL event is the
+/// end of the run.
 static void follow_replay(player *self, const rbl_event *event) {
     const replay_log *log = self->def->replay;
-    if (!log || !log->events.count || self->result.replay_departs_at) return;
-    bool is_spare = self->events_matched == log->events.count;
-    const logged_event *next = &log->events.items[self->events_matched - is_spare];
-    if (event ? !is_spare && next->type == event->type && next->step == event->step : is_spare)
-        self->events_matched += !is_spare;
-    else
-        self->result.replay_departs_at = next->line + is_spare;
+    if (!log || !log->has_every_event || self->result.replay_departs_at) return;
+    if (self->events_matched == log->events.count) {
+        if (event) self->result.replay_departs_at = log->last_line + 1;
+        return;
+    }
+    const logged_event *next = &log->events.items[self->events_matched++];
+    if (!event || !event_log_matches(next->text, self->world, event))
+        self->result.replay_departs_at = next->line;
 }
 
 /// Reads the world's events, as far as the first `end` of its life.
@@ -140,6 +144,11 @@ static void log_action(void *context, rbl_world *world, const script_deed *deed)
     event_log_write_action(self->event_log.stream, world, deed);
 }
 
+static void add_input(void *context, const char *path) {
+    (void)context;
+    inputs_add(path);
+}
+
 static script_strings borrow(const text_list *list) { return (script_strings){list->items, list->count}; }
 
 script_def play_script_def(const char *scene, const char *preset, const scene_options *options) {
@@ -155,6 +164,7 @@ script_def play_script_def(const char *scene, const char *preset, const scene_op
         .height = options->size[1] ? options->size[1] : DEFAULT_HEIGHT,
         .world = rbl_world_def_default(),
         .timeout_s = scene_timeout_s(options),
+        .file = add_input,
     };
     rbl_world_def *world = &def.world;
     if (options->threads) world->threads = options->threads;
@@ -170,7 +180,12 @@ static bool load(player *self, rbl_error *error) {
     self->script_def.screenshot = take_screenshot;
     self->script_def.print = print_line;
     if (self->event_log.stream) self->script_def.acted = log_action;
-    if (self->def->replay) self->script_def.replay = &self->def->replay->actions;
+    const replay_log *log = self->def->replay;
+    if (log) self->script_def.replay = &log->actions;
+    if (log && log->seed_line && !options->seed.given) {
+        self->script_def.has_seed = true;
+        self->script_def.seed = log->seed;
+    }
     self->script_def.context = self;
 
     double start_s = clock_seconds();
@@ -181,19 +196,35 @@ static bool load(player *self, rbl_error *error) {
     self->result.timing.setup_ms = (clock_seconds() - start_s) * 1e3;
     if (!self->script) return false;
     self->world = script_world(self->script);
+    if (log && log->seed_line && log->seed != rbl_world_rules(self->world)->seed)
+        self->result.replay_departs_at = log->seed_line;
     self->steps = script_describe(self->script).steps;
     rbl_world_take_profile(self->world); // Building is set-up, and no part of the first frame.
     return true;
 }
 
-/// Loads the scene between opening the two logs, because it may act while it loads.
+/// The scene may act while it loads, but the seed that heads the log is known only afterwards. So those lines
+/// wait in memory.
+static bool load_into_log(player *self, rbl_error *error) {
+    char *early = NULL;
+    size_t size = 0;
+    self->event_log.stream = open_memstream(&early, &size);
+    if (!self->event_log.stream) return rbl_fail(error, RBL_FAULT, "out of memory");
+    bool ok = load(self, error);
+    if (fclose(self->event_log.stream) != 0 && ok) ok = rbl_fail(error, RBL_FAULT, "out of memory");
+    self->event_log.stream = NULL;
+    ok = ok && whole_file_open(&self->event_log, self->def->event_log, error);
+    if (ok) {
+        event_log_write_start(self->event_log.stream, self->world);
+        fwrite(early, 1, size, self->event_log.stream);
+    }
+    free(early);
+    return ok;
+}
+
 static bool begin(player *self, rbl_error *error) {
     const play_def *def = self->def;
-    if (def->event_log && !whole_file_open(&self->event_log, def->event_log, error)) return false;
-    if (!load(self, error)) {
-        whole_file_discard(&self->event_log);
-        return false;
-    }
+    if (!(def->event_log ? load_into_log : load)(self, error)) return false;
     if (!def->frame_log) return true;
     if (!whole_file_open(&self->frame_log, def->frame_log, error)) return false;
     self->waited_us = machine_waited_us();
@@ -361,6 +392,7 @@ run_result play_scene(pool *memory, const play_def *def) {
             work_budgets_judge(memory, self.script, def->preset ? def->preset : RBL_DEFAULT_PRESET,
                                &self.work, &self.result);
     }
+    if (self.result.replay_departs_at && self.result.status == RUN_PASSED) self.result.status = RUN_FAILED;
     if (self.renderer) self.result.renderer = pool_copy(memory, renderer_version(self.renderer));
     self.result.printed = text_join(memory, &self.printed, "\n");
     renderer_destroy(self.renderer);

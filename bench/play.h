@@ -41,7 +41,8 @@ run_result play_scene(pool *memory, const play_def *def);
 bool play_load_only(pool *memory, const play_def *def,
                     void (*inspect)(void *context, const script_info *info), rbl_error *error);
 
-/// How the options would have a scene loaded, with no callbacks. It points into them.
+/// How the options would have a scene loaded, with no callback but one that makes its files the command's
+/// inputs. It points into them.
 script_def play_script_def(const char *scene, const char *preset, const scene_options *options);
 
 const script *player_script(const player *self);

@@ -133,8 +133,21 @@ static bool read_action(pool *memory, const cJSON *line, script_action *logged, 
 
 typedef LIST(script_action) action_list;
 
-static bool read_line(pool *memory, const cJSON *line, uint32_t number, action_list *actions, replay_log *log,
-                      rbl_error *error) {
+static bool read_start(pool *memory, const cJSON *line, replay_log *log, rbl_error *error) {
+    static const json_field fields[] = {
+        JSON_FIELD(replay_log, seed, &json_seed),
+        {"events", offsetof(replay_log, has_every_event), &json_bool, true},
+        {0},
+    };
+    if (log->seed_line || log->events.count)
+        return rbl_fail(error, RBL_BAD_INPUT, "a log starts only once, in its first line; were two joined?");
+    log->seed_line = log->last_line;
+    return json_read_object(memory, line, fields, log, error);
+}
+
+static bool read_line(pool *memory, const cJSON *line, const char *text, action_list *actions,
+                      replay_log *log, rbl_error *error) {
+    uint32_t number = log->last_line;
     if (!cJSON_IsObject(line))
         return rbl_fail(error, RBL_BAD_INPUT,
                         "not a valid JSON object; a log has one whole object on each line");
@@ -144,12 +157,13 @@ static bool read_line(pool *memory, const cJSON *line, uint32_t number, action_l
         list_add(memory, actions, (script_action){.line = number});
         return read_action(memory, line, &actions->items[actions->count - 1], error);
     }
+    if (text_same(cJSON_GetStringValue(type), EVENT_LOG_START)) return read_start(memory, line, log, error);
     uint32_t index = 0;
     if (!read_choice(type, "type", rbl_event_names, &index, error)) return false;
     if (!is_within(step, 0, UINT32_MAX, true))
         return fail_field("step", "a whole number from 0; an action's type is \"action\"", error);
-    list_add(memory, &log->events,
-             (logged_event){(rbl_event_type)index, (uint32_t)step->valuedouble, number});
+    list_add(memory, &log->events, (logged_event){pool_copy(memory, text), number});
+    log->has_every_event = true;
     return true;
 }
 
@@ -166,7 +180,8 @@ bool replay_log_read(pool *memory, const char *path, replay_log *log, rbl_error 
         number++;
         if (!text[strspn(text, " \t\r\xef\xbb\xbf")]) continue;
         cJSON *line = cJSON_ParseWithOpts(text, NULL, true);
-        ok = read_line(memory, line, number, &actions, log, error) ||
+        log->last_line = number;
+        ok = read_line(memory, line, text, &actions, log, error) ||
              rbl_fail(error, RBL_BAD_INPUT, "%s:%u: %s", path, number, error->message);
         cJSON_Delete(line);
     }

@@ -4,15 +4,18 @@
 #include "lua/script.h"
 #include "reports/pool.h"
 
-/// Enough of a logged event to tell whether it has happened again.
 typedef struct {
-    rbl_event_type type;
-    uint32_t step, line;
+    const char *text; ///< A JSON object.
+    uint32_t line;
 } logged_event;
 
 typedef struct {
     script_replay actions;
     LIST(logged_event) events;
+    bool has_every_event; ///< False for a log of actions alone.
+    uint64_t seed;
+    uint32_t seed_line; ///< 0 if the log gives no seed.
+    uint32_t last_line; ///< That holds anything.
 } replay_log;
 
 /// Errors name the file, the line and the field.

@@ -7,6 +7,7 @@
 #include "bench/frame_log.h"
 #include "bench/log_search.h"
 #include "core/base/hash.h"
+#include "render-headless/image/inputs.h"
 #include "reports/files.h"
 #include "reports/log_reader.h"
 
@@ -186,6 +187,7 @@ static void add_erred_scenes(const report *self, const char *folder) {
 }
 
 static bool write_output(const report *self, rbl_error *error) {
+    list_each (copy, &self->copies) inputs_add(copy->from);
     workspace place;
     if (!workspace_open(&place, self->memory, self->observer, self->def->out, BENCH_FILE, &bench_format,
                         error))

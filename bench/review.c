@@ -5,6 +5,7 @@
 
 #include "bench/baselines.h"
 #include "render-headless/image/diff.h"
+#include "render-headless/image/inputs.h"
 #include "render-headless/image/png_file.h"
 #include "reports/files.h"
 #include "reports/outcome.h"
@@ -44,14 +45,17 @@ static bool list_tree(reviewing *job, const char *tree, bool is_new, baseline_li
     if (!path_is_folder(tree)) return rbl_fail(job->error, RBL_BAD_INPUT, "%.800s is not a folder", tree);
     text_list files;
     if (!folder_list(job->memory, tree, &files, job->error)) return false;
+    inputs_add(tree);
     bool has_scenes = false;
     list_each (file, &files) has_scenes |= text_ends_with(*file, ".lua");
     list_each (file, &files) {
         baseline item = {.folder = path_folder(job->memory, *file), .name = path_name(*file)};
         *(is_new ? &item.new_path : &item.old_path) = path_join(job->memory, tree, *file);
         if (has_scenes) item.folder = without_baselines_step(job->memory, item.folder);
-        if (item.folder && (text_ends_with(item.name, ".png") || strcmp(item.name, OUTCOME_FILE) == 0))
-            list_add(job->memory, found, item);
+        if (!item.folder || !(text_ends_with(item.name, ".png") || strcmp(item.name, OUTCOME_FILE) == 0))
+            continue;
+        inputs_add(is_new ? item.new_path : item.old_path);
+        list_add(job->memory, found, item);
     }
     return true;
 }
@@ -172,20 +176,10 @@ static bool review_file(reviewing *job, const baseline *file, suite_entry *entry
     return true;
 }
 
-/// `inner` need not exist yet.
-static bool lies_within(pool *memory, const char *inner, const char *outer) {
-    while (!path_is_folder(inner) && strcmp(inner, ".") != 0) inner = path_folder(memory, inner);
-    char *real = realpath(inner, NULL);
-    const char *path = pool_copy(memory, real ? real : "/");
-    free(real);
-    while (!path_is_same(path, outer) && strcmp(path, "/") != 0) path = path_folder(memory, path);
-    return path_is_same(path, outer);
-}
-
-/// Pictures written into a tree would be taken for baselines, and a tree among the pictures would be removed.
-static bool check_apart(reviewing *job, const char *pictures, const char *tree) {
-    if (!lies_within(job->memory, pictures, tree) && !lies_within(job->memory, tree, pictures)) return true;
-    return rbl_fail(job->error, RBL_BAD_INPUT,
+/// Pictures written into a tree would be taken for baselines the next time.
+static bool check_outside(reviewing *job, const char *pictures, const char *tree) {
+    return !path_is_within(path_real(job->memory, pictures), path_real(job->memory, tree)) ||
+           rbl_fail(job->error, RBL_BAD_INPUT,
                     "the output folder %.400s overlaps the baselines in %.400s: choose another with --out",
                     job->folder, tree);
 }
@@ -201,7 +195,9 @@ bool review_compare(pool *memory, const char *old_tree, const char *new_tree, co
                         "no baselines in %.400s or %.400s: expected SCENE/PRESET/NAME.png or " OUTCOME_FILE,
                         old_tree, new_tree);
     const char *pictures = path_join(memory, folder, pictures_folder);
-    if (!check_apart(&job, pictures, old_tree) || !check_apart(&job, pictures, new_tree)) return false;
+    if (!check_outside(&job, pictures, old_tree) || !check_outside(&job, pictures, new_tree) ||
+        !inputs_spare_all(pictures, error))
+        return false;
     folder_remove(pictures);
 
     pair_up(&files);

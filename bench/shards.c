@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render-headless/image/inputs.h"
 #include "reports/files.h"
 
 enum { MOST_SHARDS_NAMED = 20 };
@@ -66,17 +67,17 @@ static bool copy_files(const workspace *place, const shard *from, rbl_error *err
         if (!path_really_below(place->memory, from->folder, *file))
             return rbl_fail(error, RBL_BAD_INPUT, "%s is missing, or is not in the shard's folder itself",
                             path);
+        inputs_add(path);
         if (!file_copy(path, workspace_draft_path(place, *file), error)) return false;
     }
     return true;
 }
 
-bool shards_check_apart(const text_list *folders, const char *out, rbl_error *error) {
-    list_each (folder, folders)
-        if (path_is_same(*folder, out))
-            return rbl_fail(error, RBL_BAD_INPUT,
-                            "%s is both a shard and the output folder; choose another with --out", out);
-    return true;
+void shards_add_inputs(pool *memory, const text_list *folders, const char *record_file) {
+    list_each (folder, folders) {
+        inputs_add(*folder);
+        inputs_add(path_join(memory, *folder, record_file));
+    }
 }
 
 bool shards_collect(const workspace *place, const text_list *folders, shard_reader *read, shard_list *shards,

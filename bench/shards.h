@@ -16,8 +16,8 @@ typedef LIST(shard) shard_list;
 /// Fills a shard, whose folder is set, from its record at `path`.
 typedef bool shard_reader(pool *memory, const char *path, shard *into, rbl_error *error);
 
-/// Fails if merging into `out` would destroy a shard.
-bool shards_check_apart(const text_list *folders, const char *out, rbl_error *error);
+/// Makes the shards inputs of the command. Call it before the output folder is opened.
+void shards_add_inputs(pool *memory, const text_list *folders, const char *record_file);
 
 /// Reads the workspace's kind of record in each folder. Gives those that belong with the first, each once and
 /// in order, and copies their subfolders into the draft. Adds a problem for each other one, and each that is

@@ -73,7 +73,7 @@ static bool merge_into(workspace *place, const text_list *folders, suite_record 
 
 bool suite_merge(pool *memory, const observer *watcher, const text_list *folders, const char *out,
                  suite_record *merged, rbl_error *error) {
-    if (!shards_check_apart(folders, out, error)) return false;
+    shards_add_inputs(memory, folders, SUITE_FILE);
     workspace place;
     if (!workspace_open(&place, memory, watcher, out, SUITE_FILE, &suite_format, error)) return false;
     bool ok = merge_into(&place, folders, merged, error);

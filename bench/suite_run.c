@@ -9,6 +9,7 @@
 #include "bench/play.h"
 #include "bench/scene_check.h"
 #include "core/base/hash.h"
+#include "render-headless/image/inputs.h"
 #include "reports/files.h"
 #include "reports/findings.h"
 #include "reports/outcome.h"
@@ -145,17 +146,25 @@ static bool plan(tester *self, const survey *found, rbl_error *error) {
     return dealt || rbl_fail(error, RBL_BAD_INPUT, "no scenes match the filter '%s'", suite->filter);
 }
 
-/// Results are laid out as baselines are, and would take their place.
-static bool check_apart(const tester *self, rbl_error *error) {
-    list_each (entry, &self->suite->entries) {
-        const char *beside =
-            path_join(self->memory, path_folder(self->memory, entry->file), BASELINES_FOLDER);
-        if (path_is_same(self->place.folder, self->suite->baselines ? self->suite->baselines : beside))
-            return rbl_fail(error, RBL_BAD_INPUT,
-                            "--out names %s, which holds the baselines; choose another folder",
-                            self->place.folder);
+/// The folders are inputs, and not the files, which an update may replace; but what a linked file leads to
+/// is.
+void suite_add_inputs(pool *memory, const suite_def *def) {
+    if (def->baselines) inputs_add(def->baselines);
+    survey found;
+    if (!survey_find(memory, &def->paths, &found, NULL)) return; // The run itself says why.
+    list_each (scene, &found.files) {
+        const char *folder = baselines_of_scene(memory, def->baselines, scene->name, scene->file);
+        if (!def->baselines) inputs_add(path_folder(memory, folder));
+        inputs_add(folder);
+        text_list files = {0};
+        if (path_is_folder(folder)) folder_list(memory, folder, &files, NULL);
+        list_each (file, &files) {
+            const char *path = path_join(memory, folder, *file);
+            const char *real_folder = path_real(memory, path_folder(memory, path));
+            inputs_add(real_folder);
+            if (!path_really_below(memory, real_folder, path_name(path))) inputs_add(path);
+        }
     }
-    return true;
 }
 
 static bool run_entries(tester *self, rbl_error *error) {
@@ -214,7 +223,7 @@ static bool run_and_publish(tester *self, rbl_error *error) {
     survey_def loading = {def->options, def->parallel, def->filter, suite->baselines};
     if (!survey_find(self->memory, &def->paths, &found, error) ||
         !survey_load(&self->place, &loading, &found, error) || !plan(self, &found, error) ||
-        !check_apart(self, error) || !run_entries(self, error))
+        !run_entries(self, error))
         return false;
 
     suite_add_up(suite);

@@ -22,6 +22,10 @@ typedef struct {
     void (*on_entry)(const suite_record *suite, const suite_entry *entry);
 } suite_def;
 
+/// Makes the scenes and baselines inputs of the command, since results are laid out as baselines are and
+/// could take their place. Call it before the output folder is opened.
+void suite_add_inputs(pool *memory, const suite_def *def);
+
 /// A scene that fails or errs is a result; this fails only if there is no scene, or no way to write.
 bool suite_run(pool *memory, const observer *watcher, const suite_def *def, suite_record *suite,
                rbl_error *error);

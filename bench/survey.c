@@ -8,6 +8,7 @@
 
 #include "bench/baselines.h"
 #include "bench/play.h"
+#include "render-headless/image/inputs.h"
 #include "reports/files.h"
 #include "reports/outcome.h"
 
@@ -21,6 +22,7 @@ static bool is_lua(const char *path) {
 static void add_file(pool *memory, survey *found, const char *file, const char *below_folder) {
     list_each (known, &found->files)
         if (strcmp(path_name(known->file), path_name(file)) == 0 && path_is_same(known->file, file)) return;
+    inputs_add(file);
     // Names become folders, and hidden ones are passed over.
     const char *name = path_without_extension(memory, below_folder);
     if (*name == '.') name = pool_format(memory, "_%s", name);

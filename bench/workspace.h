@@ -4,6 +4,9 @@
 /// as result.json) last. The record lists the other files, so the next command of its kind can remove those
 /// and nothing else. While a workspace is open, signals that would end the process are held back; closing it
 /// removes the draft and lets them through.
+///
+/// None of the command's inputs is removed or replaced. Which pictures and models a scene reads shows only as
+/// it runs, so those of the earlier output stay until the end.
 #pragma once
 
 #include "bench/signals.h"
@@ -21,6 +24,8 @@ typedef struct {
     const char *folder, *draft;
     const char *record_file;
     const json_format *format;
+    bool has_retired;  ///< The earlier output has yet to be removed in full.
+    text_list earlier; ///< What is left of it.
     int lock;
     int lifeline[2]; ///< A pipe that every descendant inherits, so that it closes when the last is gone.
     signal_hold hold;
@@ -28,7 +33,8 @@ typedef struct {
 } workspace;
 
 /// Makes the folder, waits for any other command that is using it, and removes what an earlier one left.
-/// The record's format must have a "files" field.
+/// It fails, and removes nothing, if that or the folder is an input. The record's format must have a "files"
+/// field.
 bool workspace_open(workspace *self, pool *memory, const observer *watcher, const char *folder,
                     const char *record_file, const json_format *format, rbl_error *error);
 
@@ -41,7 +47,8 @@ bool workspace_interrupted(const workspace *self);
 /// Sets `files`, which is part of `record`, writes the record, and moves everything into place.
 bool workspace_publish(workspace *self, const void *record, text_list *files, rbl_error *error);
 
-/// Moves `files` and then the record, which are all in the draft, into place. Moves none after a signal.
+/// Moves `files` and then the record, which are all in the draft, into place. Moves none after a signal, or
+/// if one would replace an input.
 bool workspace_move_in(workspace *self, const text_list *files, rbl_error *error);
 
 void workspace_close(workspace *self);

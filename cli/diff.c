@@ -8,7 +8,6 @@
 #include "cli/terminal.h"
 #include "render-headless/image/png_file.h"
 #include "reports/checks.h"
-#include "reports/files.h"
 #include "reports/json.h"
 
 enum { REGIONS_PRINTED = 5 };
@@ -95,10 +94,6 @@ static bool read_options(const invocation *call, diff_options *allowed, rbl_erro
     *allowed = (diff_options){given->threshold, given->max_pixels, boxes, (uint32_t)given->ignore.count};
     list_each (text, &given->ignore)
         if (!parse_box(call->memory, *text, boxes++, error)) return false;
-    list_each (path, &call->operands)
-        if (given->out && path_is_same(given->out, *path))
-            return rbl_fail(error, RBL_BAD_INPUT, "--out would overwrite %.800s, which is being compared",
-                            *path);
     return true;
 }
 

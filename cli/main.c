@@ -6,6 +6,8 @@
 #include "cli/help.h"
 #include "cli/process.h"
 #include "cli/terminal.h"
+#include "render-headless/image/inputs.h"
+#include "reports/files.h"
 #include "reports/json.h"
 
 static const command *find_command(pool *memory, const char *name, rbl_error *error) {
@@ -28,6 +30,15 @@ static exit_status fail_usage(const rbl_error *error, const command *chosen) {
     else
         fputs("See `rubble --help`.\n", stderr);
     return EXIT_BAD_INPUT;
+}
+
+/// Every file that the command line names is an input, but for the one that --out names.
+static void add_inputs(const invocation *call) {
+    list_each (operand, &call->operands)
+        if (path_is_file(*operand)) inputs_add(*operand);
+    list_each (given, &call->given)
+        if (given->value && strcmp(given->option->name, "out") != 0 && path_is_file(given->value))
+            inputs_add(given->value);
 }
 
 static exit_status obey(pool *memory, char *const *words) {
@@ -53,7 +64,10 @@ static exit_status obey(pool *memory, char *const *words) {
         return EXIT_ALL_WELL;
     }
     invocation call = {.memory = memory};
-    return arguments_parse(chosen, words, &call, &error) ? chosen->run(&call) : fail_usage(&error, chosen);
+    if (!arguments_parse(chosen, words, &call, &error)) return fail_usage(&error, chosen);
+    if (!inputs_begin(&error)) return command_fail(&error);
+    add_inputs(&call);
+    return chosen->run(&call);
 }
 
 int main(int count, char **words) {

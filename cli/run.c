@@ -84,6 +84,10 @@ static exit_status print_result(pool *memory, const run_result *result, const ch
     terminal_print(stdout, STYLE_PLAIN, "%s: %s\n", folder, text_some_of(memory, &files, MOST_FILES_NAMED));
 
     size_t failed = print_failures(memory, result), count = result->expectations.count;
+    if (result->replay_departs_at && !failed) {
+        terminal_print_labelled(STYLE_BAD, "failed", "the run departs from the log");
+        return EXIT_CHECK_FAILED;
+    }
     terminal_print(stdout, failed ? STYLE_BAD : STYLE_GOOD, "%s",
                    failed  ? "failed"
                    : count ? "passed"
@@ -174,7 +178,7 @@ const command run_command = {
     .details =
         "Writes result.json, frames.csv, events.jsonl and the scene's screenshots (final.png if it asks for "
         "none) into out/run/SCENE. The default preset is " RBL_DEFAULT_PRESET
-        ". Exit status 1 means that an expectation failed.",
+        ". Exit status 1 means that an expectation failed, or that a replay departed from its log.",
     .options = options,
     .options_size = sizeof(run_options),
     .runs_scenes = true,

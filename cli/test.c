@@ -28,6 +28,7 @@ static exit_status test(const invocation *call) {
                  find_narrowing(&def));
         return command_fail(&error);
     }
+    suite_add_inputs(call->memory, &def);
     if (call->remote->server)
         return remote_command(call, (remote_def){JOB_TEST, .takes_folders = true, .options = &options,
                                                  .suite = &def, .record_file = SUITE_FILE,

@@ -9,6 +9,7 @@
 #include "lua/handles.h"
 #include "lua/layers.h"
 #include "lua/limits.h"
+#include "lua/setup.h"
 
 /// To the core a seed of 0 is none. A scene's seeds have no top bit, so setting it tells them all from that.
 #define EXPLICIT_SEED ((uint64_t)1 << 63)
@@ -194,6 +195,7 @@ static int part_precut(lua_State *L) {
     if ((def.count > 0) == (def.cell > 0)) raise_bad_input(L, "give either count or cell");
     rbl_error error;
     rbl_part_range cells;
+    if (!rbl_world_part(script_of(L)->world, def.part).seed) setup_use_rule(L, RULE_SEED);
     world_changed(L, rbl_world_precut(world_to_change(L), &def, &cells, &error), &error);
     lua_createtable(L, (int)cells.count, 0);
     for (uint32_t i = 0; i < cells.count; i++) {

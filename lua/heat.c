@@ -1,10 +1,12 @@
 /// What a part answers about its heat.
 #include "lua/binding.h"
 #include "lua/handles.h"
+#include "lua/setup.h"
 
 static rbl_part_heat self_heat(lua_State *L) {
     rbl_part_id part = part_self(L);
     binding_limit_arguments(L, 1);
+    setup_use_rule(L, RULE_AMBIENT);
     return rbl_world_part_heat(script_of(L)->world, part);
 }
 

@@ -1,4 +1,5 @@
 #include "lua/maths.h"
+#include "lua/setup.h"
 
 #include <lualib.h>
 
@@ -50,6 +51,7 @@ static uint64_t random_up_to(rbl_random *random, uint64_t largest) {
 
 static int math_random(lua_State *L) {
     rbl_random *random = &script_of(L)->random;
+    if (!script_of(L)->has_own_random_seed) setup_use_rule(L, RULE_SEED);
     int count = lua_gettop(L);
     if (count > 2) return luaL_error(L, "wrong number of arguments to 'random'");
     if (count == 0) {

@@ -7,6 +7,7 @@
 #include "lua/errors.h"
 #include "lua/handles.h"
 #include "lua/layers.h"
+#include "lua/setup.h"
 
 #define PRELUDE_FILES(X) \
     X(arch)              \
@@ -136,6 +137,7 @@ typedef struct {
     rbl_object_id object;
     rbl_pose pose;
     rbl_random random;
+    bool has_own_seed;
 } site;
 
 /// native.add(site, shape, fields) builds a part in the prefab's frame.
@@ -161,6 +163,7 @@ static int native_reserve(lua_State *L) {
 /// native.random(site) is from 0 to 1.
 static int native_random(lua_State *L) {
     site *at = lua_touserdata(L, 1);
+    if (!at->has_own_seed) setup_use_rule(L, RULE_SEED);
     lua_pushnumber(L, rbl_random_range(&at->random, 0, 1));
     return 1;
 }
@@ -246,6 +249,7 @@ static int call_prefab(lua_State *L) {
     if (request.openings) check_openings(L, request.openings);
     site at = {.object = building_target(L), .pose = request.part.def.pose};
     at.random = random_for(L, &request.part, at.object);
+    at.has_own_seed = request.part.has_seed;
 
     lua_pushcfunction(L, prelude_require);
     lua_pushstring(L, binding_running(L)->name);

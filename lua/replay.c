@@ -7,6 +7,7 @@
 #include "lua/events.h"
 #include "lua/handles.h"
 #include "lua/limits.h"
+#include "lua/setup.h"
 
 /// Seconds by which a log's rounding may move a time.
 static const double TIME_ROUNDING = 0.000051;
@@ -90,6 +91,7 @@ static void replay_next(lua_State *L, const script_action *logged, void *result)
 
 void action_perform(lua_State *L, rbl_action action, void *result) {
     const script *self = script_of(L);
+    setup_use_rules_of(L, action.type);
     if (self->def->replay) {
         const script_action *next = next_due(self, self->finishing);
         if (next && next->action.type == action.type && !is_void(self->world, &action))

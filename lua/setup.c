@@ -65,10 +65,49 @@ static void set_rules(lua_State *L, rbl_rules rules, double duration) {
                          rules.rate, steps, MOST_STEPS);
     self->duration = duration;
     self->steps = (uint32_t)steps;
-    maths_follow_seed(self);
+    if (!self->first_uses[RULE_SEED].file)
+        maths_follow_seed(self); // Or it would draw the same numbers again.
 }
 
 void setup_begin(lua_State *L) { set_rules(L, rbl_rules_default(), DEFAULT_DURATION_S); }
+
+void setup_use_rule(lua_State *L, early_rule rule) {
+    script *self = script_of(L);
+    if (self->loading && !self->declared.file && !self->first_uses[rule].file)
+        self->first_uses[rule] = place_of_caller(L);
+}
+
+void setup_use_rules_of(lua_State *L, rbl_action_type action) {
+    bool only_moves = action == RBL_ACTION_PUSH || action == RBL_ACTION_RELEASE || action == RBL_ACTION_MOVE;
+    if (!only_moves) setup_use_rule(L, RULE_SEED);
+    if (action == RBL_ACTION_THRUST || action == RBL_ACTION_DISASSEMBLE) setup_use_rule(L, RULE_RATE);
+    if (action == RBL_ACTION_SHOOT || action == RBL_ACTION_SWING) setup_use_rule(L, RULE_GROUND);
+    if (action != RBL_ACTION_HEAT && action != RBL_ACTION_EXTINGUISH) return;
+    setup_use_rule(L, RULE_AMBIENT);
+    setup_use_rule(L, RULE_HEAT_SPEED);
+}
+
+/// Refuses to change a rule whose default has been used.
+static void check_in_time(lua_State *L, const rbl_rules *rules) {
+    rbl_rules usual = rbl_rules_default();
+    const struct {
+        const char *name;
+        bool changes;
+    } fields[RULE_COUNT] = {
+        [RULE_SEED] = {"seed", rules->seed != usual.seed},
+        [RULE_RATE] = {"rate", rules->rate != usual.rate},
+        [RULE_GROUND] = {"ground", !rules->ground.present || rules->ground.heights ||
+                                       rules->ground.material.index != usual.ground.material.index},
+        [RULE_AMBIENT] = {"ambient", rules->ambient != usual.ambient},
+        [RULE_HEAT_SPEED] = {"heat_speed", rules->heat_speed != usual.heat_speed},
+    };
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
+        script_place use = script_of(L)->first_uses[rule];
+        if (use.file && fields[rule].changes)
+            raise_bad_input(L, "%s comes too late: %s at %s:%u has used the default; move scene{} above it",
+                            fields[rule].name, use.call ? use.call : "math.random", use.file, use.line);
+    }
+}
 
 static int call_scene(lua_State *L) {
     script *self = script_of(L);
@@ -79,6 +118,7 @@ static int call_scene(lua_State *L) {
     binding_read(L, &request);
     if (request.presets.items && request.presets.count == 0) raise_bad_input(L, "presets must not be empty");
     if (request.ground) ground_read(L, request.ground, &request.rules.ground);
+    check_in_time(L, &request.rules);
     set_rules(L, request.rules, request.duration);
     self->presets = keep_strings(L, request.presets);
     self->pin = request.pin;

@@ -20,3 +20,9 @@ void params_check_form(lua_State *L);
 
 /// Raises an error for a param that the scene has not read.
 void params_check_read(lua_State *L);
+
+/// Notes that the running call depends on a rule, so that a later scene{} cannot change it in vain.
+void setup_use_rule(lua_State *L, early_rule rule);
+
+/// The same for each rule that an action depends on.
+void setup_use_rules_of(lua_State *L, rbl_action_type action);

@@ -38,6 +38,9 @@ typedef struct {
     rbl_part_id original; ///< Of its part. Its material gives the sounds once that id has passed on.
 } kept_event;
 
+/// Fields of scene{} that a call can use at once, while the scene loads.
+typedef enum { RULE_SEED, RULE_RATE, RULE_GROUND, RULE_AMBIENT, RULE_HEAT_SPEED, RULE_COUNT } early_rule;
+
 typedef struct timeline_entry timeline_entry;
 typedef struct camera_request camera_request;
 
@@ -62,7 +65,8 @@ struct script {
         volatile sig_atomic_t has_passed;
     } deadline;
 
-    script_place declared; ///< Of scene{}. Its file is NULL until then.
+    script_place declared;               ///< Of scene{}. Its file is NULL until then.
+    script_place first_uses[RULE_COUNT]; ///< Before that. The file is NULL for a rule that was not used.
     double duration;
     uint32_t steps; ///< Known once loading ends.
     script_pin pin;

@@ -10,6 +10,7 @@
 #include "lua/limits.h"
 #include "lua/record.h"
 #include "lua/replay.h"
+#include "lua/setup.h"
 #include "lua/vector.h"
 
 typedef struct {
@@ -149,6 +150,7 @@ static int call_voxels(lua_State *L) {
     if (!request.size && !request.file) raise_bad_input(L, "missing field 'size' (or 'file')");
     if (request.size && request.file) raise_bad_input(L, "give size or file, not both");
     rbl_error error;
+    setup_use_rule(L, RULE_SEED);
     rbl_grid_id id = request.file ? add_from_file(L, &request, &error) : add_empty(L, &request, &error);
     world_changed(L, id.index != 0, &error);
     grid_push(L, id);

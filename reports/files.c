@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "render-headless/image/inputs.h"
 #include "render-headless/image/whole_file.h"
 
 enum { OPEN_FOLDERS = 16 };
@@ -147,6 +148,7 @@ void folder_remove(const char *path) { nftw(path, remove_found, OPEN_FOLDERS, FT
 
 bool file_remove_below(pool *memory, const char *folder, const char *file, rbl_error *error) {
     const char *path = path_join(memory, folder, file);
+    if (!inputs_spare(path, error)) return false;
     if (unlink(path) != 0 && errno != ENOENT) return fail_on("remove", path, errno, error);
     while (strchr(file, '/')) {
         file = path_folder(memory, file);

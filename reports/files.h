@@ -49,7 +49,8 @@ bool folder_list(pool *memory, const char *folder, text_list *files, rbl_error *
 /// With all that it holds. Links are not followed.
 void folder_remove(const char *path);
 
-/// Removes a file, and then each folder that this leaves empty, up to but not including `folder`.
+/// Removes a file, and then each folder that this leaves empty, up to but not including `folder`. It refuses
+/// one of the command's inputs.
 bool file_remove_below(pool *memory, const char *folder, const char *file, rbl_error *error);
 
 typedef struct {

@@ -53,7 +53,7 @@ typedef struct {
 
     result_timing timing;
     uint64_t work;
-    uint32_t replay_departs_at; ///< The first line of a replayed log whose event did not recur, or 0.
+    uint32_t replay_departs_at; ///< The first line of a replayed log that the run did not bear out, or 0.
     double peak_memory_mb;      ///< Resident, of the whole process.
     text_list files;            ///< All else that was written into the output folder.
 } run_result;

@@ -8,6 +8,7 @@
 #include "bench/play.h"
 #include "bench/survey.h"
 #include "bench/sweep.h"
+#include "render-headless/image/inputs.h"
 #include "reports/files.h"
 #include "reports/outcome.h"
 
@@ -45,6 +46,7 @@ typedef struct {
 
 static void note_file(void *context, const char *path) {
     listener *self = context;
+    inputs_add(path);
     list_add(self->memory, self->files, pool_copy(self->memory, path));
 }
 

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "render-headless/image/inputs.h"
+
 /// A path that cannot be written is the caller's to fix; a full or failing disk is not.
 static bool fail_writing(const char *path, int cause, rbl_error *error) {
     bool is_machine = cause == ENOSPC || cause == EDQUOT || cause == EFBIG || cause == EIO ||
@@ -39,6 +41,8 @@ bool whole_file_open(whole_file *file, const char *path, rbl_error *error) {
     if (!*path) return rbl_fail(error, RBL_BAD_INPUT, "cannot write a file that has no name");
     if (snprintf(file->path, sizeof file->path, "%s", path) >= (int)sizeof file->path)
         return fail_writing(path, ENAMETOOLONG, error);
+
+    if (!inputs_spare(path, error)) return false;
 
     // A rename would put a plain file in the place of a device or a pipe, so those are written directly.
     struct stat existing;

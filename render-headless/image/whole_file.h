@@ -11,7 +11,7 @@ typedef struct {
     char path[PATH_MAX], draft[PATH_MAX];
 } whole_file;
 
-/// Makes the folders on the way too.
+/// Makes the folders on the way too. It refuses one of the command's inputs.
 bool whole_file_open(whole_file *file, const char *path, rbl_error *error);
 
 /// Closes the file and gives it its name. If any write failed, it is discarded.

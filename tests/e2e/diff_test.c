@@ -82,7 +82,7 @@ static void bad_input_is_named_and_writes_nothing(void **state) {
         {"a.png b.png --ignore 1,2,0,4", "--ignore"},
         {"a.png b.png --ignore 1,-2,3,4", "--ignore"},
         {"a.png b.png --threshold 10", "--threshold"},
-        {"a.png b.png --out ./b.png", "overwrite b.png"},
+        {"a.png b.png --out ./b.png", "b.png is an input"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_contains(shell_expect(2, "rubble diff %s", cases[i][0]).err, cases[i][1]);

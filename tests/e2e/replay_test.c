@@ -42,7 +42,7 @@ static void the_actions_of_the_log_stand_in_for_those_of_the_scene(void **state)
     const char *outcome = record(WORLD BLOWS);
     write_text("other.lua", WORLD "destroy { time = 0.1, target = 'foot' }");
     assert_string_equal(outcome_of("other.lua --replay log.jsonl"), outcome);
-    assert_string_equal(outcome_of("server.lua --replay o/events.jsonl"), outcome);
+    assert_string_equal(outcome_of("server.lua --replay log.jsonl"), outcome);
 }
 
 static void a_scene_sees_each_action_where_it_asks_for_it(void **state) {
@@ -56,7 +56,8 @@ static void a_scene_sees_each_action_where_it_asks_for_it(void **state) {
 static void every_kind_of_action_survives_the_log(void **state) {
     (void)state;
     const char *outcome = outcome_of("$PROJECT/tests/checks/mixed.lua");
-    assert_string_equal(outcome_of("$PROJECT/tests/checks/mixed.lua --replay o/events.jsonl"), outcome);
+    shell_expect(0, "cp o/events.jsonl log.jsonl");
+    assert_string_equal(outcome_of("$PROJECT/tests/checks/mixed.lua --replay log.jsonl"), outcome);
 }
 
 static void a_line_without_shielding_means_none_as_it_always_has(void **state) {
@@ -92,9 +93,37 @@ static void a_run_that_departs_from_the_log_says_where(void **state) {
     record(WORLD "hit { time = 0.5, target = head, damage = 4 }");
     write_text("weak.lua", WORLD "at(0.1, function() o = object { velocity = {0, -30, 0} }\n"
                                  "  o:box { size = {1, 1, 1}, position = {5, 1, 0} } end)");
-    assert_contains(shell_expect(0, "rubble run weak.lua --replay log.jsonl --no-render --out o").err,
-                    "log.jsonl:2: from here on");
-    assert_int_equal(json_number_at(read_json("o/result.json"), "replay_departs_at"), 2);
+    assert_contains(shell_expect(1, "rubble run weak.lua --replay log.jsonl --no-render --out o").err,
+                    "log.jsonl:3: from here on");
+    assert_int_equal(json_number_at(read_json("o/result.json"), "replay_departs_at"), 3);
+    assert_string_equal(json_text_at(read_json("o/result.json"), "status"), "failed");
+}
+
+static void events_of_the_same_type_and_step_must_also_be_the_same(void **state) {
+    (void)state;
+    record(WORLD "hit { time = 0.5, target = head, damage = 1 }");
+    shell_expect(1, "sed 's/3.5, 0}/3.5, 0}, durability = 50/' server.lua >tough.lua && rubble run tough.lua "
+                    "--no-render --replay log.jsonl");
+    record(WORLD);
+    write_text("busy.lua",
+               WORLD "object { velocity = {0, -30, 0} }:box { size = {1, 1, 1}, position = {5, 1, 0} }");
+    shell_expect(1, "rubble run busy.lua --no-render --replay log.jsonl");
+}
+
+static void the_log_gives_the_seed_and_one_without_it_still_replays(void **state) {
+    (void)state;
+    write_text("server.lua", WORLD BLOWS);
+    const char *outcome = outcome_of("server.lua --seed 9007199254740993");
+    shell_expect(0, "cp o/events.jsonl log.jsonl && tail -n +2 log.jsonl >old.jsonl");
+    assert_string_equal(outcome_of("server.lua --replay log.jsonl"), outcome);
+    assert_string_equal(outcome_of("server.lua --replay old.jsonl --seed 9007199254740993"), outcome);
+    assert_contains(shell_expect(1, "rubble run server.lua --no-render --replay log.jsonl --seed 2").err,
+                    "log.jsonl:1: ");
+    assert_contains(
+        shell_expect(
+            2, "sed '1s/\"9[0-9]*\"/-1/' log.jsonl >bad.jsonl; rubble run server.lua --replay bad.jsonl")
+            .err,
+        "bad.jsonl:1: seed");
 }
 
 static void a_bad_log_is_refused_by_line_and_field(void **state) {
@@ -136,6 +165,8 @@ int main(void) {
         scratch_test(the_sign_of_a_zero_is_no_part_of_an_action),
         scratch_test(a_log_that_an_editor_saved_gives_the_same),
         scratch_test(a_run_that_departs_from_the_log_says_where),
+        scratch_test(events_of_the_same_type_and_step_must_also_be_the_same),
+        scratch_test(the_log_gives_the_seed_and_one_without_it_still_replays),
         scratch_test(a_bad_log_is_refused_by_line_and_field),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -186,6 +186,34 @@ static void a_reader_that_stops_early_is_no_error(void **state) {
     }
 }
 
+static void a_rule_that_is_set_after_its_default_was_used_is_an_error(void **state) {
+    (void)state;
+    const char *const cases[][3] = {
+        {"math.random()", "seed = 7", "seed comes too late: math.random at a.lua:2"},
+        {"object {}:tree {}", "seed = 7", "seed comes too late: tree at a.lua:2"},
+        {"b:precut { count = 3 }", "seed = 7", "seed comes too late: precut"},
+        {"voxels { size = {2, 2, 2} }", "seed = 7", "seed comes too late: voxels"},
+        {"blast { position = {0, 1, 0} }", "seed = 7", "seed comes too late: blast"},
+        {"b:temperature()", "ambient = 0", "ambient comes too late"},
+        {"heat { position = {0, 0, 0}, radius = 1, temperature = 900, duration = 1 }", "heat_speed = 9",
+         "heat_speed comes too late"},
+        {"shoot { from = {3, 1, 0}, direction = {0, -1, 0}, energy = 500 }", "ground = false",
+         "ground comes too late"},
+        {"math.random()", "seed = 1, ambient = 0", NULL},
+        {"math.randomseed(3) math.random() object {}:tree { seed = 3 }", "seed = 7", NULL},
+        {"wall {} blast { time = 0, position = {0, 1, 0} }", "seed = 7", NULL},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        write_text("a.lua", pool_format(&scratch_memory,
+                                        "local b = box { size = {1, 1, 1} }\n%s\nscene { duration = 0, %s }",
+                                        cases[i][0], cases[i][1]));
+        shell_result run = shell_expect(cases[i][2] ? 2 : 0, "rubble run a.lua --no-render");
+        if (cases[i][2]) assert_contains(run.err, cases[i][2]);
+    }
+    write_text("a.lua", "local first = math.random() scene { duration = 0 } expect(math.random() ~= first)");
+    shell_expect(0, "rubble run a.lua --no-render");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_run_writes_its_result_logs_and_final_picture),
@@ -198,6 +226,7 @@ int main(void) {
         scratch_test(a_crash_is_status_3_and_leaves_only_its_result),
         scratch_test(a_film_lays_presets_side_by_side),
         scratch_test(a_reader_that_stops_early_is_no_error),
+        scratch_test(a_rule_that_is_set_after_its_default_was_used_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

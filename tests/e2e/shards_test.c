@@ -41,7 +41,7 @@ static void a_missing_doubled_or_foreign_shard_fails_the_merge(void **state) {
         shell_expect(1, "echo >>s/c.lua; rubble test s --shard 2/2 --out 3 && rubble merge 1 3").out,
         "different scenes");
     assert_contains(shell_expect(2, "rubble merge 1 s").err, "s/suite.json");
-    assert_contains(shell_expect(2, "rubble merge 1 2 --out 1").err, "both a shard and the output");
+    assert_contains(shell_expect(2, "rubble merge 1 2 --out 1").err, "1 is an input");
 }
 
 static void presets_in_different_shards_must_still_agree(void **state) {

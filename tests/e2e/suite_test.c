@@ -126,7 +126,7 @@ static void scenes_with_one_file_name_keep_their_baselines_apart(void **state) {
                         "./b/x/a/high/outcome.json\n./b/y/a/high/outcome.json\n"
                         "./s/x/baselines/a/high/outcome.json\n./s/y/baselines/a/high/outcome.json\n");
     assert_contains(shell_expect(0, "rubble test s/x s/y s/x/a.lua --baselines b").out, "2 passed");
-    assert_contains(shell_expect(2, "rubble test s --baselines b --out b").err, "holds the baselines");
+    assert_contains(shell_expect(2, "rubble test s --baselines b --out b").err, "b is an input");
 }
 
 static void presets_come_from_the_option_or_the_scene_and_must_agree(void **state) {

@@ -83,6 +83,8 @@ static const char *try_seed(pool *memory, uint64_t seed) {
     options.portable = true;
     run_result third = play_scene(memory, &def);
     if (fault_of(memory, &third)) return pool_format(memory, "replayed: %s", fault_of(memory, &third));
+    if (third.replay_departs_at)
+        return pool_format(memory, "its replay departs at line %u", third.replay_departs_at);
     return third.hash.state == first.hash.state ? NULL
                                                 : "its state differs when replayed with 3 threads and no "
                                                   "AVX2, and saved and loaded on the way";

@@ -34,7 +34,8 @@ typedef struct {
     bool discarded; ///< A piece that a restore did away with. No search finds it, and another may have its
                     ///< path.
     bool grounded, structural, unbreakable;
-    bool asleep; ///< True of an attached part too.
+    bool asleep;   ///< True of an attached part too.
+    uint64_t seed; ///< Its own, or 0 if it takes the world's.
     float health, durability;
     bool stressed;     ///< Whether its object's bonds carry load.
     float utilisation; ///< The worst stress in its bonds, as a share of the strength that it has left.

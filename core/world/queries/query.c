@@ -32,6 +32,7 @@ rbl_part_info rbl_world_part(const rbl_world *world, rbl_part_id id) {
         .grounded = traits->grounded,
         .structural = traits->structural,
         .unbreakable = traits->unbreakable,
+        .seed = traits->seed,
         .asleep = is_asleep(world, part),
         .health = traits->health,
         .durability = traits->durability,
