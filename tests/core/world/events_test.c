@@ -131,6 +131,15 @@ static void a_loaded_world_has_the_same_events_whether_or_not_they_were_read(voi
     rbl_world_destroy(world), rbl_world_destroy(copy);
 }
 
+static void damaged_events_are_refused_or_harmless(void **state) {
+    (void)state;
+    rbl_world *world = world_with("off");
+    tap(world, add_post(world), 500);
+    step(world, 1);
+    assert_damage_is_survived(world, 1, 300);
+    rbl_world_destroy(world);
+}
+
 static void the_validator_finds_lost_events(void **state) {
     (void)state;
     rbl_world *world = world_with("off");
@@ -150,6 +159,7 @@ int main(void) {
         cmocka_unit_test(memory_levels_off_when_nobody_reads),
         cmocka_unit_test(an_old_event_never_names_the_next_owner_of_an_id),
         cmocka_unit_test(a_loaded_world_has_the_same_events_whether_or_not_they_were_read),
+        cmocka_unit_test(damaged_events_are_refused_or_harmless),
         cmocka_unit_test(the_validator_finds_lost_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
