@@ -113,7 +113,7 @@ tidy/%:
 	    { ! grep -v 'warnings\? generated'; }
 
 # A folder at a time, since clang-tidy takes as long to start as to read a small file.
-lint: $(addprefix tidy/,$(filter %_avx2.c,$(C_FILES)) $(sort $(patsubst %/,%,$(dir $(filter %.c,$(C_FILES))))))
+lint: lint-structure $(addprefix tidy/,$(filter %_avx2.c,$(C_FILES)) $(sort $(patsubst %/,%,$(dir $(filter %.c,$(C_FILES))))))
 	@clang-format --dry-run --Werror $(C_FILES)
 	@tests/checks/includes
 	@luacheck --quiet $(call sources,lua scenes tests bench cli,*.lua)

@@ -45,3 +45,13 @@ bool rbl_world_check_room(const rbl_world *world, const char *what, double wante
 bool rbl_world_check_room_to_carve(const rbl_world *world, rbl_error *error) {
     return rbl_world_check_room(world, "parts", rbl_world_part_count(world) + 1, error);
 }
+
+uint32_t rbl_world_part_generation(const rbl_world *world, rbl_part_id id) {
+    return rbl_world_check_part(world, id, NULL) ? rbl_part_at(&world->structure, id.index)->generation : 0;
+}
+
+rbl_part_id rbl_world_part_of_generation(const rbl_world *world, rbl_part_id id, uint32_t generation) {
+    return rbl_world_part_generation(world, id) == generation
+               ? id
+               : (rbl_part_id){world->structure.slots.stand_in};
+}

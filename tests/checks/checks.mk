@@ -54,3 +54,8 @@ $(ARM_ROOT): $(SONAMES)
 ifdef ONLY_BITS_OPTIMISED
 $(call objects,$(filter-out lua/%,$(TOOL))): override CFLAGS += -O0
 endif
+
+.PHONY: lint-structure
+
+lint-structure: $(call objects,$(CORE))
+	@tests/checks/structure $^

@@ -134,16 +134,6 @@ const rbl_restore_row rbl_restore_action = {
     .perform = restore,
 };
 
-uint32_t rbl_world_part_generation(const rbl_world *world, rbl_part_id id) {
-    return rbl_world_check_part(world, id, NULL) ? rbl_part_at(&world->structure, id.index)->generation : 0;
-}
-
-rbl_part_id rbl_world_part_of_generation(const rbl_world *world, rbl_part_id id, uint32_t generation) {
-    return rbl_world_part_generation(world, id) == generation
-               ? id
-               : (rbl_part_id){world->structure.slots.stand_in};
-}
-
 rbl_part_list rbl_world_expiring_parts(const rbl_world *world) {
     return (rbl_part_list){world->structure.slots.discarded.items, world->structure.slots.expiring};
 }
