@@ -38,7 +38,7 @@ static const struct {
 static offer offer_for_value(pool *memory, const char *name) {
     if (!text_is_set(name)) return (offer){OFFER_NOTHING, ""};
     if (strchr(name, '|')) {
-        text_list words = text_split(memory, name, '|');
+        text_list words = text_split(memory, text_split(memory, name, ' ').items[0], '|');
         return (offer){OFFER_WORDS, text_join(memory, &words, " ")};
     }
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)

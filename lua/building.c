@@ -15,13 +15,16 @@
 #define EXPLICIT_SEED ((uint64_t)1 << 63)
 
 const option object_options[] = {
-    {"name", "Starts the paths of its parts.", OPTION_TEXT, .stored_at = IN(object_request, def.name)},
-    {"position", "Of its frame.", OPTION_VECTOR, .stored_at = IN(object_request, def.pose.position)},
-    {"rotation", "Of its frame, in degrees.", OPTION_ROTATION,
+    {"name", "Starts the paths of its parts. It need not be unique. Default \"object\".", OPTION_TEXT,
+     .stored_at = IN(object_request, def.name)},
+    {"position", "Where its frame is. Default zero.", OPTION_VECTOR,
+     .stored_at = IN(object_request, def.pose.position)},
+    {"rotation", "How its frame is turned. Default zero.", OPTION_ROTATION,
      .stored_at = IN(object_request, def.pose.rotation)},
-    {"velocity", "Of its loose parts, in m/s.", OPTION_VECTOR, .stored_at = IN(object_request, def.velocity)},
-    {"spin", "Of its loose parts, in degrees a second.", OPTION_VECTOR,
-     .stored_at = IN(object_request, def.spin)},
+    {"velocity", "The m/s at which its loose parts start, along the world's axes. Default zero.",
+     OPTION_VECTOR, .stored_at = IN(object_request, def.velocity)},
+    {"spin", "The degrees a second at which its loose parts turn, about the world's axes. Default zero.",
+     OPTION_VECTOR, .stored_at = IN(object_request, def.spin)},
     {"stress", "Whether its bonds carry load. Default the scene's.", OPTION_BOOLEAN,
      .stored_at = IN(object_request, stress), IN(object_request, has_stress)},
     {"soil", "Whether it settles, or the material that it settles into. Default as the ground.", OPTION_VALUE,
@@ -32,27 +35,35 @@ const option object_options[] = {
 #define PART(member) .stored_at = IN(part_request, member)
 
 const option part_options[] = {
-    {"position", "Of its centre, in the object's frame.", OPTION_VECTOR, PART(def.pose.position)},
-    {"rotation", "Degrees about x, then y, then z.", OPTION_ROTATION, PART(def.pose.rotation)},
-    {"name", "Need not be unique.", OPTION_TEXT, PART(def.name)},
-    {"tags", "For `parts` and `hide`.", OPTION_TEXTS, PART(tags)},
-    {"material", "A material's name.", OPTION_MATERIAL, PART(def.material)},
-    {"color", "In place of the material's.", OPTION_COLOR, PART(def.color)},
-    {"grounded", "Fixed where it is.", OPTION_BOOLEAN, PART(def.grounded)},
-    {"kind", "What it is for, which sets its hit points.", OPTION_CHOICE, PART(def.kind),
+    {"position", "Where its centre is, in the object's frame. Default zero.", OPTION_VECTOR,
+     PART(def.pose.position)},
+    {"rotation", "Degrees about x, then y, then z. Default zero.", OPTION_ROTATION, PART(def.pose.rotation)},
+    {"name", "Its name, which need not be unique. Default the call's.", OPTION_TEXT, PART(def.name)},
+    {"tags", "Labels by which `parts{tag=}` finds it and `hide` leaves it out.", OPTION_TEXTS, PART(tags)},
+    {"material", "What it is made of. Default \"concrete\".", OPTION_MATERIAL, PART(def.material)},
+    {"color", "Its colour. Default the material's.", OPTION_COLOR, PART(def.color)},
+    {"grounded", "Whether it is fixed where it is, at any height. Default false.", OPTION_BOOLEAN,
+     PART(def.grounded)},
+    {"kind", "What it is for, which sets its hit points. Default \"none\".", OPTION_CHOICE, PART(def.kind),
      .choices = rbl_kind_names},
-    {"durability", "Hit points when whole.", OPTION_FLOAT, PART(def.durability), .positive = true},
-    {"health", "Hit points to start with.", OPTION_FLOAT, PART(def.health), .positive = true},
-    {"unbreakable", "Takes no damage.", OPTION_BOOLEAN, PART(def.unbreakable)},
-    {"structural", "Holds up what is bonded to it.", OPTION_BOOLEAN, PART(def.structural)},
-    {"seed", "Fixes its cracks and cells.", OPTION_SEED, PART(def.seed), IN(part_request, has_seed)},
+    {"durability", "Hit points when whole. Default by `kind` and `material`.", OPTION_FLOAT,
+     PART(def.durability), .positive = true},
+    {"health", "Hit points to start with, up to `durability`. Default all.", OPTION_FLOAT, PART(def.health),
+     .positive = true},
+    {"unbreakable", "Whether it takes no damage. Default false.", OPTION_BOOLEAN, PART(def.unbreakable)},
+    {"structural", "Whether it holds up what is bonded to it. A window pane does not. Default true.",
+     OPTION_BOOLEAN, PART(def.structural)},
+    {"seed",
+     "A whole number from 0 that fixes its cracks and cells. Default by the scene's seed and its path.",
+     OPTION_SEED, PART(def.seed), IN(part_request, has_seed)},
     {0},
 };
 
 static const option filling_options[] = {
-    {"hollow", "Makes it a container.", OPTION_VALUE, PART(hollow), .accepts = "boolean|Fields",
-     .fields = hollow_options},
-    EXPLODE_OPTION("Makes it blow up. It is laid over its material's.", IN(part_request, explode)),
+    {"hollow", "Makes it a container. Default solid.", OPTION_VALUE, PART(hollow),
+     .accepts = "boolean|Fields", .fields = hollow_options},
+    EXPLODE_OPTION("Makes it blow up. Its fields are laid over its material's. Default the material's.",
+                   IN(part_request, explode)),
     {.more = layer_options},
 };
 
@@ -73,15 +84,15 @@ static const option sphere_options[] = {
 };
 
 static const option hull_options[] = {
-    {"points", "A list of four or more, relative to `position`.", OPTION_VALUE, PART(points),
+    {"points", "Four or more, relative to `position`, and not all in one plane.", OPTION_VALUE, PART(points),
      .required = true, .accepts = "Triple[]"},
     {.more = filling_options},
 };
 
 static const option precut_options[] = {
-    {"count", "How many cells.", OPTION_COUNT, IN(rbl_precut_def, count), .positive = true},
-    {"cell", "About how wide a cell is, in metres.", OPTION_FLOAT, IN(rbl_precut_def, cell),
-     .positive = true},
+    {"count", "How many cells to make.", OPTION_COUNT, IN(rbl_precut_def, count), .positive = true},
+    {"cell", "In place of `count`: about how wide a cell is, in metres.", OPTION_FLOAT,
+     IN(rbl_precut_def, cell), .positive = true},
     {0},
 };
 

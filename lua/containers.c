@@ -16,15 +16,16 @@ typedef struct {
 #define FLUID(member) .stored_at = IN(fluid_request, fluid.member)
 
 static const option fluid_options[] = {
-    {"base", "The built-in fluid that gives the rest. Default \"water\".", OPTION_TEXT,
-     IN(fluid_request, base)},
+    {"base", "The built-in fluid that gives the rest, and says whether it is a gas. Default \"water\".",
+     OPTION_TEXT, IN(fluid_request, base)},
     {"name", "What queries call it.", OPTION_TEXT, FLUID(name)},
-    {"density", "kg/m3.", OPTION_FLOAT, FLUID(density)},
-    {"color", "Of its jets and pools.", OPTION_COLOR, FLUID(color)},
-    {"flame_temperature", "Degrees Celsius. 0 if it does not burn.", OPTION_FLOAT, FLUID(flame_temperature)},
+    {"density", "kg/m³.", OPTION_FLOAT, FLUID(density)},
+    {"color", "The colour of its jets and pools.", OPTION_COLOR, FLUID(color)},
+    {"flame_temperature", "Degrees Celsius of its fire, or 0 if it does not burn.", OPTION_FLOAT,
+     FLUID(flame_temperature)},
     {"ignition", "Degrees Celsius at which it lights without a flame.", OPTION_FLOAT, FLUID(ignition)},
     {"burn_rate", "kg/s from each square metre of a burning pool.", OPTION_FLOAT, FLUID(burn_rate)},
-    {"pool_depth", "Metres to which a pool spreads out.", OPTION_FLOAT, FLUID(pool_depth)},
+    {"pool_depth", "The depth in metres to which a pool spreads out.", OPTION_FLOAT, FLUID(pool_depth)},
     {0},
 };
 
@@ -37,12 +38,13 @@ typedef struct {
 #define HOLLOW(member) .stored_at = IN(hollow_request, member)
 
 const option hollow_options[] = {
-    {"wall", "Metres thick. Default 0.002.", OPTION_FLOAT, HOLLOW(def.wall), .positive = true},
-    {"contents", "\"water\", \"fuel\", \"oil\", \"gas\", \"air\" or a fluid of your own. Default none.",
+    {"wall", "Metres thick. The inside is the shape with each face moved in by that much. Default 0.002.",
+     OPTION_FLOAT, HOLLOW(def.wall), .positive = true},
+    {"contents", "The name of a built-in fluid, or a table that describes your own. Default none.",
      OPTION_VALUE, HOLLOW(contents), .accepts = "string|Fields", .fields = fluid_options},
     {"fill", "The share of its capacity that it holds. Default 1.", OPTION_FLOAT, HOLLOW(def.fill),
      IN(hollow_request, has_fill)},
-    {"pressure", "Of a gas when full, in pascals above the air's. Default 800,000.", OPTION_FLOAT,
+    {"pressure", "Pascals above the air's pressure, of a gas when full. Default 800,000.", OPTION_FLOAT,
      HOLLOW(def.pressure), IN(hollow_request, has_pressure)},
     {0},
 };

@@ -15,14 +15,17 @@ typedef struct {
 } ground_request;
 
 const option ground_options[] = {
-    {"material", "Default soil.", OPTION_MATERIAL, .stored_at = IN(ground_request, def.material)},
-    {"soft", "Whether objects settle into it.", OPTION_BOOLEAN, .stored_at = IN(ground_request, def.soft)},
-    {"heights", "Rows of metres, or a PNG file's name.", OPTION_VALUE,
-     .stored_at = IN(ground_request, heights), .accepts = "number[][]|string"},
-    {"cell", "Metres between samples.", OPTION_FLOAT, IN(ground_request, def.cell),
+    {"material", "What the ground is made of. Default \"soil\".", OPTION_MATERIAL,
+     .stored_at = IN(ground_request, def.material)},
+    {"soft", "Whether objects settle into it. Default false.", OPTION_BOOLEAN,
+     .stored_at = IN(ground_request, def.soft)},
+    {"heights",
+     "A list of rows of heights in metres, or a PNG file, relative to the file that names it. Default flat.",
+     OPTION_VALUE, .stored_at = IN(ground_request, heights), .accepts = "number[][]|string"},
+    {"cell", "Metres between samples. Default 1.", OPTION_FLOAT, IN(ground_request, def.cell),
      .flagged_at = IN(ground_request, has_cell)},
-    {"height", "Metres that white stands for in a PNG file.", OPTION_FLOAT, IN(ground_request, height),
-     .flagged_at = IN(ground_request, has_height)},
+    {"height", "With a PNG file, the metres that white stands for. Black is 0.", OPTION_FLOAT,
+     IN(ground_request, height), .flagged_at = IN(ground_request, has_height)},
     {0},
 };
 

@@ -27,46 +27,52 @@ typedef struct {
 #define LATTICE(member) .stored_at = IN(lattice_request, member)
 
 /// The fields that a lattice gives all its links, and that each link may give itself.
-#define SPRING_OPTIONS(at)                                                                              \
-    {"stiffness", "Newtons a metre.", OPTION_FLOAT, (at) + IN(link_request, def.stiffness),             \
-     .positive = true},                                                                                 \
-        {"damping",                                                                                     \
-         "Newton-seconds a metre.",                                                                     \
-         OPTION_FLOAT,                                                                                  \
-         (at) + IN(link_request, def.damping),                                                          \
-         (at) + IN(link_request, has_damping),                                                          \
-         .max = INFINITY},                                                                              \
-    {                                                                                                   \
-        "break_strain", "The share of its length by which a link may stretch or shrink.", OPTION_FLOAT, \
-            (at) + IN(link_request, def.break_strain), .positive = true                                 \
+#define SPRING_OPTIONS(at)                                                                             \
+    {"stiffness", "N/m of a link, whatever its length. Default 10,000.", OPTION_FLOAT,                 \
+     (at) + IN(link_request, def.stiffness), .positive = true},                                        \
+        {"damping",                                                                                    \
+         "N s/m, on a link's change of length. Default `0.1 * sqrt(stiffness * mass)`.",               \
+         OPTION_FLOAT,                                                                                 \
+         (at) + IN(link_request, def.damping),                                                         \
+         (at) + IN(link_request, has_damping),                                                         \
+         .max = INFINITY},                                                                             \
+    {                                                                                                  \
+        "break_strain", "The share of its length by which a link may stretch or shrink. Default 0.2.", \
+            OPTION_FLOAT, (at) + IN(link_request, def.break_strain), .positive = true                  \
     }
 
 static const option link_options[] = {
     SPRING_OPTIONS(0),
-    {"length", "Metres at rest.", OPTION_FLOAT, IN(link_request, def.length), .positive = true},
+    {"length", "Metres at rest. Default the distance between its points.", OPTION_FLOAT,
+     IN(link_request, def.length), .positive = true},
     {0},
 };
 
 static const option lattice_options[] = {
-    {"points", "A list of positions.", OPTION_VALUE, LATTICE(points), .required = true,
-     .accepts = "Triple[]"},
-    {"links", "A list of pairs of points, which count from 1.", OPTION_VALUE, LATTICE(links),
+    {"points", "A list of positions. Points are numbered from 1.", OPTION_VALUE, LATTICE(points),
+     .required = true, .accepts = "Triple[]"},
+    {"links", "A list of pairs of points. Links are numbered from 1.", OPTION_VALUE, LATTICE(links),
      .required = true, .accepts = "(integer[]|Fields)[]", .fields = link_options},
-    {"mass", "Kilograms of each point, or a list of them.", OPTION_VALUE, LATTICE(mass),
+    {"mass", "Kilograms of each point, or a list with one for each. Default 1.", OPTION_VALUE, LATTICE(mass),
      .accepts = "number|number[]"},
     SPRING_OPTIONS(offsetof(lattice_request, link)),
-    {"break_energy", "Joules that both ends of a link need before it can snap.", OPTION_FLOAT,
+    {"break_energy", "Joules that both ends of a link need before it can snap. Default 0.", OPTION_FLOAT,
      LATTICE(def.break_energy)},
     {"pinned", "A list of the points that are fixed.", OPTION_VALUE, LATTICE(pinned), .accepts = "integer[]"},
-    {"name", "For messages.", OPTION_TEXT, LATTICE(def.name)},
-    {"position", "Of the frame that the points are in.", OPTION_VECTOR, LATTICE(def.pose.position)},
-    {"rotation", "Of that frame, in degrees.", OPTION_ROTATION, LATTICE(def.pose.rotation)},
-    {"velocity", "Metres a second at the start.", OPTION_VECTOR, LATTICE(def.velocity)},
-    {"spin", "Degrees a second about its centre of mass.", OPTION_VECTOR, LATTICE(def.spin)},
-    {"friction", "Of its points on what they touch.", OPTION_FLOAT, LATTICE(def.friction)},
-    {"substep_rate", "The fewest substeps a second.", OPTION_FLOAT, LATTICE(def.substep_rate)},
-    {"thickness", "Metres across a strut as drawn.", OPTION_FLOAT, LATTICE(def.thickness), .positive = true},
-    {"color", "Of a strut with no energy.", OPTION_COLOR, LATTICE(def.color)},
+    {"name", "A name for messages. Default \"lattice\".", OPTION_TEXT, LATTICE(def.name)},
+    {"position", "Where the frame is that `points` are in. Default zero.", OPTION_VECTOR,
+     LATTICE(def.pose.position)},
+    {"rotation", "How that frame is turned. Default zero.", OPTION_ROTATION, LATTICE(def.pose.rotation)},
+    {"velocity", "Metres a second at the start. Default zero.", OPTION_VECTOR, LATTICE(def.velocity)},
+    {"spin", "Degrees a second about its centre of mass. Default zero.", OPTION_VECTOR, LATTICE(def.spin)},
+    {"friction", "Combines with that of what a point touches as `sqrt(a * b)`. Default 0.5.", OPTION_FLOAT,
+     LATTICE(def.friction)},
+    {"substep_rate",
+     "The fewest substeps a second. Raise it for accuracy; stability never needs it. Default 240.",
+     OPTION_FLOAT, LATTICE(def.substep_rate)},
+    {"thickness", "Metres across a strut as drawn. Default 6% of the mean link.", OPTION_FLOAT,
+     LATTICE(def.thickness), .positive = true},
+    {"color", "The colour of a strut with no energy. Default blue.", OPTION_COLOR, LATTICE(def.color)},
     {0},
 };
 

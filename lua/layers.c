@@ -3,25 +3,28 @@
 #include "lua/errors.h"
 
 static const option coat_options[] = {
-    {"material", "Default plaster.", OPTION_MATERIAL, .stored_at = IN(rbl_coat, material)},
-    {"thickness", "Metres, within the part's size.", OPTION_FLOAT, .stored_at = IN(rbl_coat, thickness)},
-    {"color", "In place of the material's.", OPTION_COLOR, .stored_at = IN(rbl_coat, color)},
+    {"material", "What the coat is made of. Default \"plaster\".", OPTION_MATERIAL,
+     .stored_at = IN(rbl_coat, material)},
+    {"thickness", "Metres. It lies within the part's size. Default 0.015.", OPTION_FLOAT,
+     .stored_at = IN(rbl_coat, thickness)},
+    {"color", "Its colour. Default the material's.", OPTION_COLOR, .stored_at = IN(rbl_coat, color)},
     {0},
 };
 
 static const option rebar_options[] = {
-    {"material", "Default steel.", OPTION_MATERIAL, .stored_at = IN(rbl_rebar, material)},
-    {"spacing", "Metres between bars.", OPTION_FLOAT, .stored_at = IN(rbl_rebar, spacing)},
-    {"diameter", "Of a bar, in metres.", OPTION_FLOAT, .stored_at = IN(rbl_rebar, diameter)},
+    {"material", "What the bars are made of. Default \"steel\".", OPTION_MATERIAL,
+     .stored_at = IN(rbl_rebar, material)},
+    {"spacing", "Metres between bars. Default 0.2.", OPTION_FLOAT, .stored_at = IN(rbl_rebar, spacing)},
+    {"diameter", "Metres across a bar. Default 0.012.", OPTION_FLOAT, .stored_at = IN(rbl_rebar, diameter)},
     {0},
 };
 
 const option layer_options[] = {
-    {"coat", "A layer over it, which spalls: true, a material or a table.", OPTION_VALUE,
+    {"coat", "A layer over the part, which blows knock off.", OPTION_VALUE,
      .stored_at = IN(part_request, coat), .accepts = "boolean|Material|Fields", .fields = coat_options},
-    {"rebar", "A mesh of bars within it: true, a material or a table.", OPTION_VALUE,
+    {"rebar", "A square mesh of bars through the middle of the part.", OPTION_VALUE,
      .stored_at = IN(part_request, rebar), .accepts = "boolean|Material|Fields", .fields = rebar_options},
-    {"axis", "Its own axis that runs through the wall, for its coat and rebar.", OPTION_CHOICE,
+    {"axis", "The part's own axis that runs through the wall, for its coat and rebar.", OPTION_CHOICE,
      .stored_at = IN(part_request, def.layers.axis), .choices = rbl_axis_names},
     {.more = part_options},
 };

@@ -12,18 +12,18 @@ typedef struct {
 } measure_request;
 
 static const option measure_options[] = {
-    {"name", "A new one.", OPTION_TEXT, IN(measure_request, measure.name), .required = true},
-    {"from", "Seconds. Without it, now.", OPTION_DOUBLE, IN(measure_request, measure.from_s),
+    {"name", "A new name.", OPTION_TEXT, IN(measure_request, measure.name), .required = true},
+    {"from", "When it starts, in seconds. Default now.", OPTION_DOUBLE, IN(measure_request, measure.from_s),
      .max = INFINITY},
-    {"to", "Seconds. Without it, the scene's end.", OPTION_DOUBLE, IN(measure_request, measure.to_s),
-     IN(measure_request, has_end), .max = INFINITY},
+    {"to", "When it ends, in seconds. Default the scene's end.", OPTION_DOUBLE,
+     IN(measure_request, measure.to_s), IN(measure_request, has_end), .max = INFINITY},
     {0},
 };
 
 static const option budget_options[] = {
-    {"preset", "The one that it is for. Without it, all.", OPTION_TEXT,
+    {"preset", "The preset that it is for. Default all.", OPTION_TEXT,
      .stored_at = IN(script_budget, preset)},
-    {"measure", "The span that it is for. Without it, the whole scene.", OPTION_TEXT,
+    {"measure", "The span that it is for. Default the whole scene.", OPTION_TEXT,
      .stored_at = IN(script_budget, measure)},
     {"max_ms", "The most that any one quiet frame may take.", OPTION_DOUBLE, IN(script_budget, max_ms),
      .positive = true},

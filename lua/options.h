@@ -29,7 +29,7 @@ typedef struct option option;
 /// A table of them ends with a NULL name.
 struct option {
     const char *name;
-    const char *summary;
+    const char *summary; ///< Sentences, for editors and the manual. The last may be "Default WHAT."
     option_type type;
     size_t stored_at;  ///< IN(request, member), or 0 for a field that is only checked.
     size_t flagged_at; ///< IN(request, a bool to set when the field is given), or 0.

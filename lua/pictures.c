@@ -20,15 +20,17 @@ struct camera_request {
 #define CAMERA(member) .stored_at = IN(camera_request, member)
 
 static const option camera_options[] = {
-    {"position", "Without one it frames the scene.", OPTION_VECTOR, CAMERA(camera.position),
+    {"position", "Where it is. Default where it frames the scene.", OPTION_VECTOR, CAMERA(camera.position),
      IN(camera_request, has_position)},
     {"target", "What it looks at. Default the scene's centre.", OPTION_VECTOR, CAMERA(camera.target),
      IN(camera_request, has_target)},
-    {"up", "The direction that is up in the picture.", OPTION_VECTOR, CAMERA(camera.up)},
-    {"fov", "Degrees from top to bottom.", OPTION_FLOAT, CAMERA(camera.fov), IN(camera_request, has_fov)},
-    {"ortho", "Metres from top to bottom, with no perspective.", OPTION_FLOAT, CAMERA(camera.ortho),
-     .positive = true},
-    {"name", "Without one it is the default camera.", OPTION_TEXT, CAMERA(name)},
+    {"up", "The direction that is up in the picture. Default {0, 1, 0}.", OPTION_VECTOR, CAMERA(camera.up)},
+    {"fov", "Degrees from top to bottom, from 1 to 170. Default 45.", OPTION_FLOAT, CAMERA(camera.fov),
+     IN(camera_request, has_fov)},
+    {"ortho", "In place of `fov`: metres from top to bottom, with no perspective.", OPTION_FLOAT,
+     CAMERA(camera.ortho), .positive = true},
+    {"name", "A name for screenshots to ask for. Without one it is the default camera.", OPTION_TEXT,
+     CAMERA(name)},
     TIME_OPTION(camera_request),
     {0},
 };
@@ -43,16 +45,18 @@ typedef struct {
 #define SCREENSHOT(member) .stored_at = IN(screenshot_request, member)
 
 static const option screenshot_options[] = {
-    {"name", "Of its file, without \".png\".", OPTION_TEXT, SCREENSHOT(screenshot.name), .required = true},
+    {"name", "Its file's name, without \".png\": letters, digits, `_`, `-` and `.`.", OPTION_TEXT,
+     SCREENSHOT(screenshot.name), .required = true},
     VIEWPOINT_OPTIONS(screenshot_request),
-    {"view", "What the colours stand for.", OPTION_CHOICE, SCREENSHOT(screenshot.shot.view),
-     .choices = rbl_view_names},
-    {"baseline", "Whether a test compares it.", OPTION_BOOLEAN, SCREENSHOT(screenshot.baseline)},
-    {"threshold", "The colour distance that counts as a difference.", OPTION_DOUBLE,
+    {"view", "What the colours stand for. Default \"shaded\".", OPTION_CHOICE,
+     SCREENSHOT(screenshot.shot.view), .choices = rbl_view_names},
+    {"baseline", "Whether `rubble test` compares it. Default true.", OPTION_BOOLEAN,
+     SCREENSHOT(screenshot.baseline)},
+    {"threshold", "The colour distance above which a pixel differs. Default 0.", OPTION_DOUBLE,
      SCREENSHOT(screenshot.threshold), .max = 1},
-    {"max_pixels", "How many may differ.", OPTION_COUNT, SCREENSHOT(screenshot.max_pixels)},
-    {"ignore", "A list of {x, y, width, height} that a test skips.", OPTION_VALUE, SCREENSHOT(ignore),
-     .accepts = "number[][]"},
+    {"max_pixels", "How many pixels may differ. Default 0.", OPTION_COUNT, SCREENSHOT(screenshot.max_pixels)},
+    {"ignore", "A list of rectangles, each {x, y, width, height}, that are not compared.", OPTION_VALUE,
+     SCREENSHOT(ignore), .accepts = "number[][]"},
     TIME_OPTION(screenshot_request),
     {0},
 };

@@ -12,9 +12,10 @@ typedef struct {
 
 /// The options for a request that has a `viewpoint seen`.
 #define VIEWPOINT_OPTIONS(type)                                                                           \
-    {"camera", "A camera's name.", OPTION_TEXT, .stored_at = IN(type, seen.camera)},                      \
+    {"camera", "The name of the camera to look through. Default the one with no name.", OPTION_TEXT,      \
+     .stored_at = IN(type, seen.camera)},                                                                 \
         {"size", "The picture's {width, height}.", OPTION_PAIR, IN(type, seen.size), .positive = true}, { \
-        "hide", "Parts with these tags are left out.", OPTION_TEXTS, .stored_at = IN(type, seen.hide)     \
+        "hide", "Leaves out the parts with these tags.", OPTION_TEXTS, .stored_at = IN(type, seen.hide)   \
     }
 
 /// Checks a viewpoint that has just been read, and makes what it points to last as long as the script.

@@ -33,85 +33,93 @@ typedef struct {
     { "block", summary, OPTION_VALUE, .stored_at = IN(prefab_request, block), .accepts = "number|number[]" }
 
 static const option opening_options[] = {
-    {"at", "{u, v} of its lower left, from the wall's.", OPTION_PAIR, .required = true, .max = INFINITY},
+    {"at", "{u, v}: its lower left corner, in metres from the wall's.", OPTION_PAIR, .required = true,
+     .max = INFINITY},
     {"size", "{width, height}.", OPTION_PAIR, .required = true, SPAN},
     {"fill", "The material of a pane or door in it.", .type = OPTION_MATERIAL},
     {0},
 };
 
 static const option wall_options[] = {
-    {"size", "{length, height, thickness}.", OPTION_VECTOR, SPAN},
-    BLOCK("About how large a block is: a number or {length, height}."),
-    {"openings", "A list of {at=, size=, fill=}.", OPTION_VALUE, .stored_at = IN(prefab_request, openings),
+    {"size", "{length, height, thickness}. Default {4, 2.5, 0.3}.", OPTION_VECTOR, SPAN},
+    BLOCK("About how large a block is: one number, {length, height}, or those and a thickness. Default {1, "
+          "0.5}."),
+    {"openings", "Doorways and windows.", OPTION_VALUE, .stored_at = IN(prefab_request, openings),
      .accepts = "Fields[]", .fields = opening_options},
     {.more = layer_options},
 };
 
 static const option floor_options[] = {
-    {"size", "{width, thickness, depth}.", OPTION_VECTOR, SPAN},
-    BLOCK("About how large a slab is: a number or {width, depth}."),
-    {"openings", "A list of {at=, size=, fill=}.", OPTION_VALUE, .stored_at = IN(prefab_request, openings),
-     .accepts = "Fields[]", .fields = opening_options},
+    {"size", "{width, thickness, depth}. Default {4, 0.2, 4}.", OPTION_VECTOR, SPAN},
+    BLOCK("About how large a slab is: one number, or {width, depth}. Default 1."),
+    {"openings", "As a wall's, with `at = {x, z}` from the corner at -x and -z.", OPTION_VALUE,
+     .stored_at = IN(prefab_request, openings), .accepts = "Fields[]", .fields = opening_options},
     {.more = layer_options},
 };
 
 static const option stairs_options[] = {
-    {"size", "{width, rise, run}. They climb toward -z.", OPTION_VECTOR, SPAN},
-    {"steps", "How many.", OPTION_COUNT, .positive = true},
+    {"size", "{width, rise, run}. Default {1.2, 1.8, 2.8}.", OPTION_VECTOR, SPAN},
+    {"steps", "How many steps. Default one for each 0.18 m of rise.", OPTION_COUNT, .positive = true},
     {.more = part_options},
 };
 
 static const option tree_options[] = {
-    {"height", "Metres to the top of the crown.", OPTION_FLOAT, .min = 0.5, .max = 200},
-    {"radius", "Of the crown.", OPTION_FLOAT, .min = 0.1, .max = 100},
-    {"branches", "How many.", OPTION_COUNT, .max = 32},
-    {"leaves", "The crown's material.", .type = OPTION_MATERIAL},
-    {"leaf_color", "In place of that material's.", .type = OPTION_COLOR},
+    {"height", "Metres to the top of the crown. Default 5.", OPTION_FLOAT, .min = 0.5, .max = 200},
+    {"radius", "The radius of the crown. Default 0.38 of `height`.", OPTION_FLOAT, .min = 0.1, .max = 100},
+    {"branches", "How many branches, each with a tuft of leaves. Default 6.", OPTION_COUNT, .max = 32},
+    {"leaves", "The crown's material. Default \"foliage\".", .type = OPTION_MATERIAL},
+    {"leaf_color", "The crown's colour. Default its material's.", .type = OPTION_COLOR},
     {.more = part_options},
 };
 
 static const option house_options[] = {
-    {"size", "{width, height of a storey, depth}.", OPTION_VECTOR, .min = 2.4, .max = RBL_MAX_PART_SIZE},
-    {"storeys", "How many.", OPTION_COUNT, .min = 1, .max = 100},
-    BLOCK("About how large a wall's block is: a number or {length, height}."),
-    {"pitch", "The roof's slope, in degrees.", OPTION_FLOAT, .min = 10, .max = 60},
-    {"roof", "The material of its tiles.", .type = OPTION_MATERIAL},
-    {"roof_color", "In place of that material's.", .type = OPTION_COLOR},
-    {"trim_color", "Of the door and shutters.", .type = OPTION_COLOR},
-    {"chimney", "Whether it has one.", .type = OPTION_BOOLEAN},
+    {"size", "{width, height of a storey, depth}. Default {7, 2.6, 5}.", OPTION_VECTOR, .min = 2.4,
+     .max = RBL_MAX_PART_SIZE},
+    {"storeys", "How many storeys. Default 2.", OPTION_COUNT, .min = 1, .max = 100},
+    BLOCK("About how large a wall's block is: one number, or {length, height}. Default {1, 0.55}."),
+    {"pitch", "The roof's slope, in degrees. Default 42.", OPTION_FLOAT, .min = 10, .max = 60},
+    {"roof", "The roof's material. Default \"tile\".", .type = OPTION_MATERIAL},
+    {"roof_color", "The roof's colour.", .type = OPTION_COLOR},
+    {"trim_color", "The colour of the door and shutters. Default teal.", .type = OPTION_COLOR},
+    {"chimney", "Whether it has a chimney. Default true.", .type = OPTION_BOOLEAN},
     {.more = layer_options},
 };
 
 static const option building_options[] = {
-    {"storeys", "How many.", OPTION_COUNT, .min = 1, .max = 100},
-    {"bays", "{along x, along z}: how many.", OPTION_PAIR, .min = 1, .max = 100},
-    {"bay", "Metres between columns.", OPTION_FLOAT, .min = 3, .max = 8},
-    {"storey_height", "Metres from floor to floor.", OPTION_FLOAT, .min = 2, .max = 6},
-    {"windows", "Whether the upper storeys are glazed.", .type = OPTION_BOOLEAN},
+    {"storeys", "How many storeys. Default 4.", OPTION_COUNT, .min = 1, .max = 100},
+    {"bays", "How many bays, {along x, along z}. Default {3, 2}.", OPTION_PAIR, .min = 1, .max = 100},
+    {"bay", "Metres between columns. Default 5.", OPTION_FLOAT, .min = 3, .max = 8},
+    {"storey_height", "Metres from floor to floor. Default 3.", OPTION_FLOAT, .min = 2, .max = 6},
+    {"windows", "Whether the storeys above the first are glazed. Panes hold nothing up. Default true.",
+     .type = OPTION_BOOLEAN},
     {.more = part_options},
 };
 
 static const option bridge_options[] = {
-    {"spans", "How many.", OPTION_COUNT, .min = 1, .max = 100},
-    {"span", "Metres between piers.", OPTION_FLOAT, .min = 3, .max = 40},
-    {"height", "Metres to the road.", OPTION_FLOAT, .min = 1, .max = 100},
-    {"width", "Of the deck.", OPTION_FLOAT, .min = 1, .max = 40},
+    {"spans", "How many spans. Default 3.", OPTION_COUNT, .min = 1, .max = 100},
+    {"span", "Clear metres between piers. Default 12.", OPTION_FLOAT, .min = 3, .max = 40},
+    {"height", "Metres up to the road. It must leave 0.5 m under the deck. Default 6.", OPTION_FLOAT,
+     .min = 1, .max = 100},
+    {"width", "Metres across the deck. Default 4.", OPTION_FLOAT, .min = 1, .max = 40},
     {.more = part_options},
 };
 
 static const option arch_options[] = {
-    {"span", "Metres between its abutments.", OPTION_FLOAT, .min = 0.5, .max = 200},
-    {"rise", "Metres from there up to the keystone.", OPTION_FLOAT, SPAN},
-    {"thickness", "Of its ring.", OPTION_FLOAT, SPAN},
-    {"depth", "Along z.", OPTION_FLOAT, SPAN},
-    {"blocks", "How many make the ring.", OPTION_COUNT, .min = 3, .max = 200},
+    {"span", "Clear metres between the abutments. Default 6.", OPTION_FLOAT, .min = 0.5, .max = 200},
+    {"rise",
+     "Metres from their tops up to the keystone: a twentieth to a half of `span`. Default half of `span`.",
+     OPTION_FLOAT, SPAN},
+    {"thickness", "Metres through the ring. Default a tenth of `span`.", OPTION_FLOAT, SPAN},
+    {"depth", "Metres along z. Default a quarter of `span`.", OPTION_FLOAT, SPAN},
+    {"blocks", "How many blocks make the ring. Default 15.", OPTION_COUNT, .min = 3, .max = 200},
     {.more = part_options},
 };
 
 static const option chimney_options[] = {
-    {"height", "Metres.", OPTION_FLOAT, .min = 2, .max = 200},
-    {"radius", "At its foot.", OPTION_FLOAT, .min = 0.1, .max = 20},
-    {"courses", "How many rings of blocks.", OPTION_COUNT, .min = 2, .max = 1000},
+    {"height", "Metres. Default 20.", OPTION_FLOAT, .min = 2, .max = 200},
+    {"radius", "Metres, at the foot. Default a sixteenth of `height`.", OPTION_FLOAT, .min = 0.1, .max = 20},
+    {"courses", "How many rings of blocks. Default one for each 0.8 of `radius`.", OPTION_COUNT, .min = 2,
+     .max = 1000},
     {.more = part_options},
 };
 

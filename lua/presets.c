@@ -16,7 +16,8 @@ typedef struct {
 
 static const option preset_options[] = {
     {"name", "A new one.", OPTION_TEXT, IN(preset_request, name), .required = true},
-    {"base", "The preset that gives the rest.", OPTION_TEXT, .stored_at = IN(preset_request, base)},
+    {"base", "The preset that gives every setting that is left out. Default \"high\".", OPTION_TEXT,
+     .stored_at = IN(preset_request, base)},
     {0},
 };
 

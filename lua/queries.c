@@ -23,20 +23,21 @@ static const option within_options[] = {
 };
 
 static const option parts_options[] = {
-    {"name", "That they have.", OPTION_TEXT, PARTS(filter.name)},
-    {"tag", "That they have.", OPTION_TEXT, PARTS(filter.tag)},
-    {"object", "An object, or the name of some.", OPTION_VALUE, PARTS(object),
+    {"name", "Only parts of this name.", OPTION_TEXT, PARTS(filter.name)},
+    {"tag", "Only parts with this tag.", OPTION_TEXT, PARTS(filter.tag)},
+    {"object", "Only parts of this object, or of the objects of this name.", OPTION_VALUE, PARTS(object),
      .accepts = "Object|Part|string"},
-    {"state", "Default attached or loose.", OPTION_CHOICE, PARTS(state), IN(parts_request, has_state),
-     .choices = rbl_part_state_names},
-    {"within", "{min=, max=}: a box that holds their centres.", OPTION_VALUE, PARTS(within),
+    {"state", "Only parts in this state. Default attached or loose.", OPTION_CHOICE, PARTS(state),
+     IN(parts_request, has_state), .choices = rbl_part_state_names},
+    {"within", "Only parts whose centres of mass are in this box.", OPTION_VALUE, PARTS(within),
      .accepts = "Fields", .fields = within_options},
     {0},
 };
 
 static const option raycast_options[] = {
     {"from", "Where the ray starts.", OPTION_VECTOR, IN(rbl_ray, from), .required = true},
-    {"direction", "Of any length.", OPTION_VECTOR, IN(rbl_ray, direction), .required = true},
+    {"direction", "The way that it points, of any length.", OPTION_VECTOR, IN(rbl_ray, direction),
+     .required = true},
     {0},
 };
 

@@ -22,18 +22,23 @@ static const char *const pin_names[] = {"hashes", "counts", "none", NULL};
 #define SCENE(member) .stored_at = IN(scene_request, member)
 
 static const option scene_options[] = {
-    {"duration", "Seconds.", OPTION_DOUBLE, SCENE(duration), .max = INFINITY},
-    {"rate", "Steps a second.", OPTION_FLOAT, SCENE(rules.rate)},
-    {"seed", "Of everything random.", OPTION_SEED, SCENE(rules.seed)},
-    {"gravity", "m/s2, downward.", OPTION_FLOAT, SCENE(rules.gravity)},
-    {"ground", "true, false or {material=, heights=, cell=, height=}.", OPTION_VALUE, SCENE(ground),
-     .accepts = "boolean|Fields", .fields = ground_options},
-    {"stress", "Whether bonds carry load, and fail under too much.", OPTION_BOOLEAN, SCENE(rules.stress)},
-    {"ambient", "Degrees Celsius of the air.", OPTION_FLOAT, SCENE(rules.ambient)},
-    {"heat_speed", "Times faster than life that things heat, burn and melt.", OPTION_FLOAT,
-     SCENE(rules.heat_speed), .positive = true},
-    {"presets", "Those under which test and bench run it.", OPTION_TEXTS, SCENE(presets)},
-    {"pin", "What its baseline holds.", OPTION_CHOICE, SCENE(pin), .choices = pin_names},
+    {"duration", "Seconds that the scene lasts. Default 5.", OPTION_DOUBLE, SCENE(duration), .max = INFINITY},
+    {"rate", "Steps a second, from 10 to 10,000. Default 60.", OPTION_FLOAT, SCENE(rules.rate)},
+    {"seed", "Seeds cracks, cells, prefabs and `math.random`. `--seed` replaces it. Default 1.", OPTION_SEED,
+     SCENE(rules.seed)},
+    {"gravity", "m/s² downward, from 0 to 1000. Default 9.81.", OPTION_FLOAT, SCENE(rules.gravity)},
+    {"ground", "`true` is soil at y = 0, `false` is no ground, and a table describes another. Default true.",
+     OPTION_VALUE, SCENE(ground), .accepts = "boolean|Fields", .fields = ground_options},
+    {"stress", "Whether bonds carry load, and fail under too much. Default false.", OPTION_BOOLEAN,
+     SCENE(rules.stress)},
+    {"ambient", "Degrees Celsius of the air, at which parts start, from -100 to 60. Default 20.",
+     OPTION_FLOAT, SCENE(rules.ambient)},
+    {"heat_speed", "How many times faster than life parts heat, cool, burn and melt, up to 1000. Default 1.",
+     OPTION_FLOAT, SCENE(rules.heat_speed), .positive = true},
+    {"presets", "The presets under which `rubble test` and `rubble bench` run the scene.", OPTION_TEXTS,
+     SCENE(presets)},
+    {"pin", "What the scene's baseline holds. Default \"hashes\".", OPTION_CHOICE, SCENE(pin),
+     .choices = pin_names},
     {0},
 };
 
@@ -49,8 +54,10 @@ static const option life_options[] = {
      .required = true},
     {"object", "Only chunks of this object.", OPTION_VALUE, LIFE(object), .accepts = "Object|Part"},
     {"material", "Only chunks of this material.", OPTION_MATERIAL, LIFE(rule.material)},
-    {"min_size", "Only chunks at least this long.", OPTION_FLOAT, LIFE(rule.min_size)},
-    {"max_size", "Only chunks at most this long.", OPTION_FLOAT, LIFE(rule.max_size)},
+    {"min_size", "Only chunks whose longest span is at least this many metres.", OPTION_FLOAT,
+     LIFE(rule.min_size)},
+    {"max_size", "Only chunks whose longest span is at most this many metres.", OPTION_FLOAT,
+     LIFE(rule.max_size)},
     {0},
 };
 

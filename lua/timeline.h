@@ -10,10 +10,10 @@ typedef struct {
 } action_time;
 
 /// The option for a request that has an `action_time time`.
-#define TIME_OPTION(type)                                                                    \
-    {                                                                                        \
-        "time", "When, in seconds. Without it, now.", OPTION_DOUBLE, IN(type, time.seconds), \
-            IN(type, time.is_given), .max = INFINITY                                         \
+#define TIME_OPTION(type)                                                                \
+    {                                                                                    \
+        "time", "When, in seconds. Default now.", OPTION_DOUBLE, IN(type, time.seconds), \
+            IN(type, time.is_given), .max = INFINITY                                     \
     }
 
 /// Carries out a request, and returns how many results it pushed.

@@ -25,25 +25,32 @@ typedef struct {
 #define GRID(member) .stored_at = IN(grid_request, member)
 
 static const option grid_options[] = {
-    {"size", "Voxels along x, y and z.", OPTION_VALUE, GRID(size), .accepts = "Triple"},
-    {"file", "A MagicaVoxel .vox file, in place of a size.", OPTION_TEXT, GRID(file)},
-    {"name", "For messages, and the paths of its rubble.", OPTION_TEXT, GRID(def.name)},
-    {"voxel", "Metres along a voxel's edge.", OPTION_FLOAT, GRID(def.voxel)},
-    {"position", "Of its lowest corner.", OPTION_VECTOR, GRID(def.position)},
-    {"bedrock", "Layer 0 cannot be removed.", OPTION_BOOLEAN, GRID(def.bedrock),
-     IN(grid_request, has_bedrock)},
-    {"crumble", "Islands fall. If not, they hang.", OPTION_BOOLEAN, GRID(def.crumble)},
-    {"island_budget", "An island of more voxels counts as supported.", OPTION_COUNT, GRID(def.island_budget),
-     .positive = true},
-    {"rubble", "Fragments stay where they land, as parts.", OPTION_BOOLEAN, GRID(def.rubble)},
-    {"lump", "Voxels across a fragment, and across what a hit reaches.", OPTION_COUNT, GRID(def.lump)},
-    {"drift", "Metres a second at which fragments part.", OPTION_FLOAT, GRID(def.drift)},
-    {"terminal_speed", "Metres a second at which fragments stop gaining.", OPTION_FLOAT,
+    {"size", "Voxels along x, y and z. Give this or `file`.", OPTION_VALUE, GRID(size), .accepts = "Triple"},
+    {"file", "A MagicaVoxel .vox file, relative to the Lua file that names it.", OPTION_TEXT, GRID(file)},
+    {"name", "A name for messages, and for the paths of its rubble. Default \"voxels\".", OPTION_TEXT,
+     GRID(def.name)},
+    {"voxel", "Metres along a voxel's edge. Default 0.1.", OPTION_FLOAT, GRID(def.voxel)},
+    {"position", "Where its lowest corner is. Default zero.", OPTION_VECTOR, GRID(def.position)},
+    {"bedrock", "Whether layer 0 takes no damage and cannot be removed. Default true, but false with `file`.",
+     OPTION_BOOLEAN, GRID(def.bedrock), IN(grid_request, has_bedrock)},
+    {"crumble", "Whether islands fall. If not, they are reported and stay where they are. Default true.",
+     OPTION_BOOLEAN, GRID(def.crumble)},
+    {"island_budget", "An island of more voxels than this counts as supported. Default no limit.",
+     OPTION_COUNT, GRID(def.island_budget), .positive = true},
+    {"rubble", "Whether fragments stay where they land, as loose parts, and do not burst. Default false.",
+     OPTION_BOOLEAN, GRID(def.rubble)},
+    {"lump", "Voxels across a rounded fragment, and across what a `hit` reaches. Default 6.", OPTION_COUNT,
+     GRID(def.lump)},
+    {"drift", "The m/s at which an island's outermost fragments move outward. Default 0.3.", OPTION_FLOAT,
+     GRID(def.drift)},
+    {"terminal_speed", "The fastest that a fragment falls, in m/s. Default 40.", OPTION_FLOAT,
      GRID(def.terminal_speed)},
-    {"model", "The number of the file's one model to load.", OPTION_COUNT, GRID(model), .positive = true},
-    {"material", "Of the file's voxels.", OPTION_MATERIAL, GRID(material)},
-    {"materials", "Materials by the file's colours, as \"#rrggbb\" or indices of its palette.", OPTION_VALUE,
-     GRID(materials), .accepts = "table<string|integer, Material>"},
+    {"model", "The one model of the file to load, counted from 1. Default all.", OPTION_COUNT, GRID(model),
+     .positive = true},
+    {"material", "The material of the file's other voxels. Default \"stone\".", OPTION_MATERIAL,
+     GRID(material)},
+    {"materials", "Materials by colour, as \"#rrggbb\", or by palette index from 1 to 255. An index wins.",
+     OPTION_VALUE, GRID(materials), .accepts = "table<string|integer, Material>"},
     {0},
 };
 
@@ -160,8 +167,8 @@ static int call_voxels(lua_State *L) {
 #define PAINT(member) .stored_at = IN(action_request, action.edit_voxels.paint.member)
 
 static const option fill_options[] = {
-    {"material", "A material's name. Default stone.", OPTION_MATERIAL, PAINT(material)},
-    {"color", "In place of the material's.", OPTION_COLOR, PAINT(color)},
+    {"material", "What the voxels are made of. Default \"stone\".", OPTION_MATERIAL, PAINT(material)},
+    {"color", "Their colour. Default the material's.", OPTION_COLOR, PAINT(color)},
     {.more = action_options[RBL_ACTION_EDIT_VOXELS]},
 };
 

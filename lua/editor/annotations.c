@@ -46,7 +46,7 @@ void annotate_choices(FILE *stream, const char *const *choices) {
         fprintf(stream, "%s\"%s\"", each == choices ? "" : "|", *each);
 }
 
-static const char *type_of(const option *field) {
+const char *annotation_type(const option *field) {
     switch (field->type) {
     case OPTION_BOOLEAN: return "boolean";
     case OPTION_FLOAT:
@@ -67,13 +67,15 @@ static const char *type_of(const option *field) {
     return field->accepts ? field->accepts : "any";
 }
 
-static void print_range(FILE *stream, const option *field) {
+range_text annotation_range(const option *field) {
+    range_text range = {""};
     if (field->positive && field->min == 0)
-        fputs(" Above 0.", stream);
+        snprintf(range.text, sizeof range.text, " Above 0.");
     else if (isinf(field->max))
-        fprintf(stream, " %.10g or more.", field->min);
+        snprintf(range.text, sizeof range.text, " %.10g or more.", field->min);
     else if (field->min != 0 || field->max != 0)
-        fprintf(stream, " From %.10g to %.10g.", field->min, field->max);
+        snprintf(range.text, sizeof range.text, " From %.10g to %.10g.", field->min, field->max);
+    return range;
 }
 
 void annotate_option(FILE *stream, const option *field, const char *class_name, bool is_optional) {
@@ -83,10 +85,8 @@ void annotate_option(FILE *stream, const option *field, const char *class_name, 
     if (field->choices)
         annotate_choices(stream, field->choices);
     else
-        print_type(stream, type_of(field), (meanings){.fields = nested});
-    fprintf(stream, " # %s", field->summary ? field->summary : "");
-    print_range(stream, field);
-    fputc('\n', stream);
+        print_type(stream, annotation_type(field), (meanings){.fields = nested});
+    fprintf(stream, " # %s%s\n", field->summary, annotation_range(field).text);
 }
 
 void annotate_options(FILE *stream, const char *name, const option *options, const char *parent) {
@@ -110,7 +110,7 @@ static const char *argument_end(const char *text) {
     return text;
 }
 
-static const char *next_argument(const char *text) {
+const char *annotation_next_argument(const char *text) {
     text = argument_end(text);
     return text + strspn(text, ", ");
 }
@@ -140,7 +140,7 @@ void annotate_call(FILE *stream, const char *prefix, const binding *call, const 
         takes = needs_fields(call->options) ? "fields: Fields" : "fields?: Fields";
     fprintf(stream, "\n---%s\n", call->summary);
     if (call->gives && strcmp(call->gives, "T") == 0) fputs("---@generic T\n", stream);
-    for (const char *each = takes; *each; each = next_argument(each)) {
+    for (const char *each = takes; *each; each = annotation_next_argument(each)) {
         size_t name_length = strcspn(each, ":");
         fprintf(stream, "---@param %.*s", (int)name_length, each);
         print_span(stream, each + name_length + 1, argument_end(each), (meanings){.fields = fields});
@@ -154,7 +154,7 @@ void annotate_call(FILE *stream, const char *prefix, const binding *call, const 
     for (const char *const *event = rbl_event_names; *event && strstr(takes, "EventType"); event++)
         print_overload(stream, takes, call->gives, *event);
     fprintf(stream, "function %s%s(", prefix, call->name);
-    for (const char *each = takes; *each; each = next_argument(each))
+    for (const char *each = takes; *each; each = annotation_next_argument(each))
         fprintf(stream, "%s%.*s", each == takes ? "" : ", ", (int)strcspn(each, "?:"), each);
     fputs(") end\n", stream);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lua/editor/annotations.h"
+#include "lua/editor/event_summaries.h"
 #include "lua/handles.h"
 
 extern const char embedded_lua_editor_types_lua[];
@@ -73,9 +74,9 @@ static void print_events(FILE *stream) {
     for (int type = 0; rbl_event_names[type]; type++) {
         const char *name = rbl_event_names[type];
         fprintf(stream,
-                "\n---@class rubble.events.%s\n---@field type \"%s\"\n---@field time number\n"
+                "\n---%s\n---@class rubble.events.%s\n---@field type \"%s\"\n---@field time number\n"
                 "---@field sounds string[]\n",
-                name, name);
+                event_summary((rbl_event_type)type), name, name);
         for (const rbl_field *field = rbl_event_fields((rbl_event_type)type); field->name; field++)
             print_event_field(stream, field);
     }

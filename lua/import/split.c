@@ -11,8 +11,8 @@ typedef struct {
 } split_request;
 
 const option split_options[] = {
-    {"name", "Of the new mesh.", OPTION_TEXT, IN(split_request, name), .required = true},
-    {"mesh", "That it is cut from. A file with one mesh needs none.", OPTION_TEXT,
+    {"name", "The name of the new mesh.", OPTION_TEXT, IN(split_request, name), .required = true},
+    {"mesh", "The mesh that it is cut from, if the file has several.", OPTION_TEXT,
      .stored_at = IN(split_request, mesh)},
     {"range", "Its first vertex, from 0, and the one after its last.", OPTION_PAIR, IN(split_request, range),
      .required = true},

@@ -1,3 +1,4 @@
+# make docs                  refresh the generated tables of the manual, and check it; check-manual only checks
 # make examples/PAGE.md      run the examples of one page
 # make test-examples         those of every page; FULL=1 takes no short cuts
 # make test-installed        those, and Rubble as it is installed and packed
@@ -5,11 +6,11 @@
 # make test-distros          the README's commands in a clean Debian 13, and the scenes under the newest Mesa and Assimp
 
 STAGE := $(abspath $(BUILD))/stage
-EXAMPLES := $(addprefix examples/,README.md $(wildcard docs/*.md))
+EXAMPLES := $(addprefix examples/,README.md $(call sources,docs,*.md))
 STAGE_CHECKS := check-library check-game-loop check-shells check-examples-refuse check-editor
 
 .PHONY: stage test-examples installed-checks test-installed test-installed-full test-distros
-.PHONY: check-actions check-package $(STAGE_CHECKS) $(EXAMPLES)
+.PHONY: docs check-manual check-actions check-package $(STAGE_CHECKS) $(EXAMPLES)
 
 # With a DESTDIR, so that the system's cache of libraries is left alone.
 stage: installable
@@ -23,13 +24,17 @@ test-examples: $(EXAMPLES)
 $(STAGE_CHECKS): check-%: stage
 	@tests/checks/$* '$(STAGE)'
 
+docs check-manual: $(BUILD)/rubble
+	@tests/checks/manual $< $(if $(filter docs,$@),--write)
+
 check-actions:
 	@tests/checks/actions
 
 check-package: installable
 	@tests/checks/package $(BUILD)
 
-installed-checks: check-actions check-package check-library check-game-loop check-shells check-examples-refuse test-examples
+installed-checks: check-manual check-actions check-package check-library check-game-loop check-shells check-examples-refuse \
+    test-examples
 
 test-installed:
 	@.ci/install build render checks package installed

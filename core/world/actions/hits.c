@@ -60,10 +60,12 @@ const rbl_carve_row rbl_carve_action = {
     .facts.phase = RBL_PHASE_FRACTURE,
     .facts.fields = {RBL_NEEDS_AS("position", carve.pose.position, VECTOR, "The centre of the shape."),
                      RBL_TAKES_AS("quaternion", carve.pose.rotation, ROTATION,
-                                  "Of a box: degrees about x, then y, then z."),
-                     RBL_TAKES(carve, size, VECTOR, "Of a box, in metres."),
-                     RBL_TAKES(carve, radius, NUMBER, "Of a sphere, in metres."),
-                     RBL_TAKES(carve, min_size, NUMBER, "Metres. The cut goes on through a thinner sliver.")},
+                                  "How a box is turned. Default zero."),
+                     RBL_TAKES(carve, size, VECTOR,
+                               "Metres along the sides of a box. Give this or `radius`."),
+                     RBL_TAKES(carve, radius, NUMBER, "The radius of a sphere, in metres."),
+                     RBL_TAKES(carve, min_size, NUMBER,
+                               "Metres. The cut goes on through a thinner sliver. Default 0.05.")},
     .defaults = rbl_carve_def_default,
     .check = rbl_carve_def_check,
     .perform = carve,
@@ -77,7 +79,7 @@ static bool break_part(rbl_world *world, const rbl_part_id *target, void *result
 }
 
 const rbl_destroy_row rbl_destroy_action = {
-    .facts.summary = "Breaks a part outright.",
+    .facts.summary = "Breaks a part outright, unless it is unbreakable.",
     .facts.phase = RBL_PHASE_FRACTURE,
     .facts.fields = {RBL_NEEDS_AS("target", destroy, PART, "A part, or its name or path.")},
     .perform = break_part,

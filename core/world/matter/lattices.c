@@ -72,9 +72,10 @@ static bool thrust(rbl_world *world, const rbl_thrust_def *push, void *result, r
 
 const rbl_thrust_row rbl_thrust_action = {
     .facts.phase = RBL_PHASE_LATTICES,
-    .facts.fields = {RBL_NEEDS(thrust, lattice, COUNT, NULL), RBL_NEEDS(thrust, point, COUNT, "Its number."),
+    .facts.fields = {RBL_NEEDS(thrust, lattice, COUNT, NULL),
+                     RBL_NEEDS(thrust, point, COUNT, "The point's number."),
                      RBL_NEEDS(thrust, force, VECTOR, "Newtons, along the world's axes."),
-                     RBL_TAKES(thrust, duration, DOUBLE, "Seconds. Without it, to the end.",
+                     RBL_TAKES(thrust, duration, DOUBLE, "Seconds that it lasts. Default to the scene's end.",
                                .is_positive = true)},
     .defaults = rbl_thrust_def_default,
     .check_in_world = rbl_thrust_def_check,
@@ -93,8 +94,8 @@ static bool pin(rbl_world *world, const rbl_pin_def *hold, void *result, rbl_err
 
 const rbl_pin_row rbl_pin_action = {
     .facts.phase = RBL_PHASE_LATTICES,
-    .facts.fields = {RBL_NEEDS(pin, lattice, COUNT, NULL), RBL_NEEDS(pin, point, COUNT, "Its number."),
-                     RBL_TAKES(pin, pinned, BOOL, NULL)},
+    .facts.fields = {RBL_NEEDS(pin, lattice, COUNT, NULL),
+                     RBL_NEEDS(pin, point, COUNT, "The point's number."), RBL_TAKES(pin, pinned, BOOL, NULL)},
     .check_in_world = rbl_pin_def_check,
     .perform = pin,
 };
