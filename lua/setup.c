@@ -101,7 +101,7 @@ static void check_in_time(lua_State *L, const rbl_rules *rules) {
         const char *name;
         bool changes;
     } fields[RULE_COUNT] = {
-        [RULE_SEED] = {"seed", rules->seed != usual.seed},
+        [RULE_SEED] = {"seed", rules->seed != usual.seed && !script_of(L)->def->has_seed},
         [RULE_RATE] = {"rate", rules->rate != usual.rate},
         [RULE_GROUND] = {"ground", !rules->ground.present || rules->ground.heights ||
                                        rules->ground.material.index != usual.ground.material.index},
