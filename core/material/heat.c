@@ -15,7 +15,7 @@
 #define NO_MELT MELTS(NEVER, 300)
 #define NO_FIRE BURNS(NEVER, 150, 900, 17.5f, 6, 2)
 
-// docs/heat.md says where the figures come from. The first row serves any material that has none.
+// The sources are in docs/reference/scenes/heat.md. The first row serves any material that has none.
 // A row ends with its cracking point.
 static const struct {
     const char *name;

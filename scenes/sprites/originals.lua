@@ -1,4 +1,5 @@
--- Builds the objects that the sprites beside this file are baked from. docs/sprites.md has the command.
+-- Builds the objects that the sprites beside this file are baked from.
+-- docs/reference/scenes/sprites.md has the command.
 return function()
   object { name = "wall" }:wall { size = {1.35, 2.16, 0.36}, material = "stone", grounded = true }
   object { name = "oak", position = {4, 0, 0} }:tree { height = 3.4, seed = 3 }

@@ -1,4 +1,4 @@
-/// One spring lattice. docs/lattices.md has the model and the argument for its stability.
+/// One spring lattice. docs/reference/scenes/lattices.md has the model and the argument for its stability.
 ///
 /// Indices here count from 0. The points as built come first, then two tips, the free ends, for each snap.
 /// The springs are the links as built, then RBL_TIP_SPRINGS for each tip: its stub, and the braces that hold

@@ -20,7 +20,7 @@ local function depth(stuff, gun)
   return fire(gun).hits[1].depth
 end
 
--- Published depths. docs/blows.md has the sources.
+-- Published depths. docs/reference/scenes/blows.md has the sources.
 local RIFLE = { energy = 3300, caliber = 0.00762, mass = 0.0095 }
 expect.near(depth("wood"), 0.162, 0.01, "9 mm: through eight boards of 19 mm, and not nine")
 expect(depth("plaster") > 12 * 0.0159, "9 mm: through twelve sheets of wallboard")

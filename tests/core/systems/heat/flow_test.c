@@ -3,7 +3,7 @@
 
 static const rbl_vec3 HERE = {0, 1, 0}, CUBE = {0.1f, 0.1f, 0.1f};
 
-/// W/(m2 K), as docs/heat.md gives them.
+/// W/(m2 K), as docs/reference/scenes/heat.md gives them.
 static const double IN_AIR = 10, IN_FIRE = 25;
 static const double STEFAN_BOLTZMANN = 5.670374e-8;
 
