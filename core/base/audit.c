@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 void rbl_panic(const char *file, int line, const char *what) {
-    fprintf(stderr, "%s:%d: a bug in Rubble: %s\n", file, line, what);
+    // Only a build that checks assertions gets here, so no other needs standard error.
+    if (RBL_IS_VALIDATING) fprintf(stderr, "%s:%d: a bug in Rubble: %s\n", file, line, what);
     abort();
 }
 
