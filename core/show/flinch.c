@@ -40,11 +40,14 @@ rbl_vec3 rbl_part_shake(const rbl_flinches *flinches, uint32_t part) {
 static void notice(void *self, const rbl_change *change) {
     rbl_flinches *flinches = self;
     rbl_context *context = flinches->stage.context;
-    if (!flinch_of(flinches, change->part)) {
-        rbl_push(&context->heap, &flinches->live, (rbl_flinch){0});
-        rbl_sparse_set(&context->heap, &flinches->place_of, change->part, flinches->live.count);
+    rbl_flinch *earlier = flinch_of(flinches, change->part),
+               flinch = {change->part, context->step, change->toward};
+    if (earlier) {
+        *earlier = flinch;
+        return;
     }
-    *flinch_of(flinches, change->part) = (rbl_flinch){change->part, context->step, change->toward};
+    rbl_push(&context->heap, &flinches->live, flinch);
+    rbl_sparse_set(&context->heap, &flinches->place_of, change->part, flinches->live.count);
 }
 
 static void forget_part(void *self, uint32_t part) {

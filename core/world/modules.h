@@ -13,7 +13,7 @@ typedef struct {
 enum { RBL_MOST_MODULES = 48 };
 
 #define rbl_each_module(world, each) \
-    for (const rbl_instance *each = (world)->modules; (each)->module; (each)++)
+    for (const rbl_instance *(each) = (world)->modules; (each)->module; (each)++)
 
 /// Fills in the table of a world whose modules have been made.
 void rbl_world_list_modules(rbl_world *world);

@@ -17,7 +17,7 @@ static reflection reflect_part(const rbl_world *world, rbl_part_id id) {
     if (!rbl_world_part_view(world, id, &view)) return (reflection){0};
     reflection seen = reflect_solid(id.index, &view.solid);
     // A shake is as wide as its part is tall, so it also changes as the part turns.
-    const float look[] = {view.damage, view.flash, rbl_length(view.shake) > 0,
+    const float look[] = {view.damage, view.flash, (float)(rbl_length(view.shake) > 0),
                           (float)rbl_world_part(world, id).state};
     seen.look = rbl_hash(seen.look, look);
     return seen;
@@ -41,7 +41,7 @@ static const char *compare(reflection copy, reflection real) {
 }
 
 #define EACH(id, list) \
-    for (const __typeof__(*(list).items) *id = (list).items; (id) < (list).items + (list).count; (id)++)
+    for (const __typeof__(*(list).items) *(id) = (list).items; (id) < (list).items + (list).count; (id)++)
 
 static const char *follow_parts(mirror *self, const rbl_world *world, const rbl_changes *changes) {
     while (self->parts.count <= rbl_world_part_count(world))

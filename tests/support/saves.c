@@ -21,8 +21,9 @@ static rbl_world *load_and_free(saved_world saved, rbl_world_def def) {
     rbl_error error;
     rbl_world *copy = rbl_world_load(&def, saved.bytes, saved.size, &error);
     free(saved.bytes);
-    if (!copy) fail_msg("%s", error.message);
-    return copy;
+    if (copy) return copy;
+    fail_msg("%s", error.message);
+    abort(); // The static analyser does not know that a failure ends the test.
 }
 
 rbl_world *copy_world(const rbl_world *world) {
@@ -41,13 +42,12 @@ rbl_world *copy_world_without_caches(const rbl_world *world) {
 }
 
 static void assert_same_state(const rbl_world *world, const rbl_world *copy) {
-    const rbl_instance *twin = copy->modules;
     rbl_each_module (world, each) {
         rbl_transfer_function *transfer = each->module->transfer;
-        if (transfer && rbl_archive_hash(transfer, each->self, RBL_SAVE_FORMAT, 0) !=
-                            rbl_archive_hash(transfer, twin->self, RBL_SAVE_FORMAT, 0))
+        if (transfer &&
+            rbl_archive_hash(transfer, each->self, RBL_SAVE_FORMAT, 0) !=
+                rbl_archive_hash(transfer, copy->modules[each - world->modules].self, RBL_SAVE_FORMAT, 0))
             fail_msg("the copy's %s differ at step %u", each->module->name, rbl_world_steps(world));
-        twin++;
     }
     assert_int_equal(rbl_world_hashes(world).state, rbl_world_hashes(copy).state);
 }

@@ -130,9 +130,9 @@ typedef struct {
 } rbl_matter;
 
 /// Runs the statement that follows for each kind that has an answer to a question.
-#define rbl_each_kind(matter, kind, question)                                                              \
-    for (const rbl_kind_of_matter *kind = (matter)->kinds; (kind) < (matter)->kinds + RBL_KINDS_OF_MATTER; \
-         (kind)++)                                                                                         \
+#define rbl_each_kind(matter, kind, question)                                                                \
+    for (const rbl_kind_of_matter *(kind) = (matter)->kinds; (kind) < (matter)->kinds + RBL_KINDS_OF_MATTER; \
+         (kind)++)                                                                                           \
         if ((kind)->answers->question)
 
 void rbl_matter_approach(const rbl_matter *matter, rbl_box_query box);

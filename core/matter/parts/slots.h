@@ -34,7 +34,7 @@ void rbl_slots_keep_labels(rbl_structure *structure, rbl_traits *traits, const c
 void rbl_slots_discard_pieces(rbl_structure *structure, uint32_t object);
 
 /// Notes that an object has been removed, or has been restored.
-void rbl_slots_set_removed(rbl_structure *structure, uint32_t object, bool is_removed);
+void rbl_slots_set_removed(rbl_structure *structure, uint32_t index, bool is_removed);
 
 /// Frees what was discarded before the last step, and forgets the objects that have been removed for longest.
 void rbl_slots_end_step(rbl_structure *structure);
