@@ -89,14 +89,22 @@ void event_log_write(FILE *stream, const rbl_world *world, const rbl_event *even
     end_line(stream, from_event(world, event));
 }
 
+static bool is_field_of(const rbl_event *event, const char *name) {
+    for (const rbl_field *field = rbl_event_fields(event->type); field->name; field++)
+        if (text_same(field->name, name)) return true;
+    return false;
+}
+
 /// The event goes through text as the line did, so that their numbers are rounded alike.
 bool event_log_matches(const char *line, const rbl_world *world, const rbl_event *event) {
     cJSON *built = from_event(world, event);
     char *text = cJSON_PrintUnformatted(built);
     cJSON *now = cJSON_Parse(text), *logged = cJSON_Parse(line), *field;
     bool matches = true;
-    cJSON_ArrayForEach(field, logged) matches &=
-        cJSON_Compare(field, cJSON_GetObjectItemCaseSensitive(now, field->string), true);
+    cJSON_ArrayForEach(field, logged) {
+        const cJSON *own = cJSON_GetObjectItemCaseSensitive(now, field->string);
+        matches &= own ? cJSON_Compare(field, own, true) : !is_field_of(event, field->string);
+    }
     cJSON_Delete(logged);
     cJSON_Delete(now);
     cJSON_free(text);

@@ -15,7 +15,8 @@
 
 void event_log_write_start(FILE *stream, const rbl_world *world);
 
-/// Whether each field of a logged line is as it would be written for this event.
+/// Whether each field of a logged line is as it would be written for this event. Unknown ones are passed
+/// over.
 bool event_log_matches(const char *line, const rbl_world *world, const rbl_event *event);
 
 void event_log_write(FILE *stream, const rbl_world *world, const rbl_event *event);

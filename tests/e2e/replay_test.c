@@ -86,6 +86,8 @@ static void a_log_that_an_editor_saved_gives_the_same(void **state) {
         0, "{ printf '\\357\\273\\277'; grep '\"action\"' log.jsonl | sed 's/$/\\r\\n/'; } > saved.jsonl");
     write_text("client.lua", WORLD);
     assert_string_equal(outcome_of("client.lua --replay saved.jsonl"), outcome);
+    shell_expect(0, "sed '/\"action\"/!s/}$/, \"note\": 1}\\r/' log.jsonl >noted.jsonl");
+    assert_string_equal(outcome_of("client.lua --replay noted.jsonl"), outcome);
 }
 
 static void a_run_that_departs_from_the_log_says_where(void **state) {
