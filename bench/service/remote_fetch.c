@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "bench/baseline_claims.h"
 #include "bench/baselines.h"
 #include "reports/files.h"
 
@@ -94,8 +95,28 @@ static bool download_all(const fetcher *self, const char *address, rbl_error *er
     return ok;
 }
 
+/// The server saw only the scenes that were sent, and so took any other for one that has gone.
+static bool check_claim(const fetcher *self, const char *baseline, rbl_error *error) {
+    baseline_claim claim = claim_read(self->memory, path_folder(self->memory, baseline));
+    list_each (scene, &claim.scenes) {
+        bool is_unseen = path_is_file(*scene);
+        list_each (sent, &self->inputs->tree.files)
+            is_unseen = is_unseen && !path_is_same(sent->path, *scene);
+        if (is_unseen)
+            return rbl_fail(error, RBL_BAD_INPUT,
+                            "%s holds the baselines of %s, which was not sent, so nothing was fetched; give "
+                            "each suite its own --baselines DIR",
+                            claim.folder, path_tidy(self->memory, *scene));
+    }
+    return true;
+}
+
 static bool change_baselines(const fetcher *self, rbl_error *error) {
     if (workspace_interrupted(self->place)) return rbl_fail(error, RBL_FAULT, "interrupted");
+    list_each (file, &self->downloads)
+        if (file->baseline && !check_claim(self, file->baseline, error)) return false;
+    list_each (dead, &self->dead)
+        if (!check_claim(self, path_join(self->memory, dead->root, dead->file), error)) return false;
     list_each (file, &self->downloads)
         if (file->baseline &&
             !file_copy(workspace_draft_path(self->place, file->in_draft), file->baseline, error))

@@ -185,6 +185,17 @@ static void a_suite_checks_updates_and_prunes_the_baselines_here(void **state) {
     shell_expect(0, "cd there/s && rubble approve out/test && rubble test deep --baselines ../kept");
 }
 
+static void an_update_leaves_the_baselines_of_a_scene_that_was_not_sent(void **state) {
+    (void)state;
+    start_server("");
+    write_text("s/a.lua", ONE_SECOND("") TOWER);
+    write_text("t/a.lua", ONE_SECOND("seed = 2") TOWER);
+    shell_expect(0, "rubble test s --baselines b --update --server $URL");
+    assert_contains(shell_expect(2, "rubble test t --baselines b --update --server $URL").err,
+                    "holds the baselines of s/a.lua");
+    shell_expect(0, "rubble test s --baselines b");
+}
+
 static void a_benchmark_brings_its_logs_and_is_filed_under_the_commit(void **state) {
     (void)state;
     start_server("");
@@ -305,6 +316,7 @@ int main(void) {
         server_test(https_trusts_the_authorities_that_the_usual_variables_name),
         server_test(absolute_paths_work_on_the_command_line_but_not_in_a_scene),
         server_test(a_suite_checks_updates_and_prunes_the_baselines_here),
+        server_test(an_update_leaves_the_baselines_of_a_scene_that_was_not_sent),
         server_test(a_benchmark_brings_its_logs_and_is_filed_under_the_commit),
         server_test(a_benchmark_that_regressed_says_so_here_and_in_its_job),
         server_test(ctrl_c_cancels_the_job),
