@@ -33,7 +33,7 @@ rbl_scar_record *rbl_layers_find(const rbl_scar_table *table, const rbl_structur
 
 rbl_scar_record *rbl_scars_open(rbl_scar_table *table, rbl_structure *structure, uint32_t part) {
     uint32_t original = rbl_part_at(structure, part)->traits.original;
-    if (!record_of(table, original)) {
+    if (!rbl_sparse_get(&table->record_of, original)) {
         rbl_push(&structure->context->heap, &table->records,
                  (rbl_scar_record){original, .stage = RBL_STAGE_INTACT});
         rbl_sparse_set(&structure->context->heap, &table->record_of, original, table->records.count);

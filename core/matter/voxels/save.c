@@ -130,9 +130,10 @@ static void transfer_show(void *self, rbl_archive *archive) {
 
 // The boxes of a solver, which keep their keys. Without them, it makes new ones as its bodies come near.
 
-/// Transfers a link in a list of boxes, and returns the box. Loading refuses one that is in a list already.
+/// Transfers a link in a list of boxes, and returns the box. Loading refuses one that is in a list already,
+/// whose own link is no longer RBL_NONE.
 static rbl_scenery_box *transfer_link(rbl_archive *archive, const rbl_scenery *scenery, uint32_t *link) {
-    rbl_transfer(archive, *link);
+    rbl_transfer_bytes(archive, link, sizeof *link);
     if (!*link) return NULL;
     rbl_expect(archive, *link < scenery->boxes.count && scenery->boxes.items[*link].next == RBL_NONE);
     return &scenery->boxes.items[*link];
@@ -167,12 +168,8 @@ static void transfer_scenery(rbl_voxels *voxels, rbl_archive *archive, int solve
     rbl_scenery *scenery = &voxels->scenery[solver];
     rbl_transfer_each (archive, &scenery->boxes, i)
         if (rbl_is_loading(archive)) scenery->boxes.items[i].next = RBL_NONE;
-    for (rbl_scenery_box *box = transfer_link(archive, scenery, &scenery->free); box;) {
-        if (rbl_is_loading(archive)) box->next = 0;
-        uint32_t next = box->next;
-        rbl_scenery_box *following = transfer_link(archive, scenery, &next);
-        if (rbl_is_loading(archive)) box->next = next;
-        box = following;
+    uint32_t *link = &scenery->free;
+    for (rbl_scenery_box *box; (box = transfer_link(archive, scenery, link)); link = &box->next) {
     }
     for (uint32_t i = 1; i <= voxels->grids.all.count; i++) {
         rbl_grid *grid = rbl_grid_at(voxels, i);
