@@ -256,6 +256,23 @@ static uint32_t validate_list(const rbl_scenery *scenery, uint32_t first, bool *
     return count;
 }
 
+/// It names only stale blocks, and none of them twice.
+static void validate_stale_list(const rbl_grid *grid, int solver, rbl_audit *audit) {
+    uint32_t count = grid->stale[solver].count;
+    if (!count) return;
+    uint32_t *keys =
+        memcpy(rbl_audit_scratch(audit, uint32_t, count), grid->stale[solver].items, count * sizeof *keys);
+    rbl_sort_indices(keys, count);
+    for (uint32_t i = 0; i < count; i++) {
+        rbl_voxel_box block = rbl_grid_clip(grid, rbl_block_box(keys[i]));
+        const int32_t *at = block.min;
+        rbl_require(audit, !rbl_voxel_box_is_empty(block) && keys[i] == rbl_block_key(at[0], at[1], at[2]));
+        rbl_require(audit, i == 0 || keys[i - 1] != keys[i]);
+        const rbl_voxel_chunk *chunk = *rbl_grid_slot(grid, at[0], at[2]);
+        rbl_require(audit, chunk->blocks[at[1] / RBL_BLOCK].boxes_state[solver] == RBL_BOXES_STALE);
+    }
+}
+
 /// Each box is free or in one block's list, and the stale blocks are those that wait to be refreshed.
 static void validate_scenery(const rbl_voxels *voxels, int solver, rbl_audit *audit) {
     const rbl_scenery *scenery = &voxels->scenery[solver];
@@ -272,15 +289,7 @@ static void validate_scenery(const rbl_voxels *voxels, int solver, rbl_audit *au
             }
         }
         rbl_require(audit, stale == grid->stale[solver].count && (grid->is_edited || !stale));
-        for (uint32_t k = 0; k < stale; k++) {
-            rbl_voxel_box block = rbl_block_box(grid->stale[solver].items[k]);
-            const int32_t *at = block.min;
-            rbl_require(audit,
-                        is_inside(grid, (rbl_voxel_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}}));
-            rbl_require(audit,
-                        (*rbl_grid_slot(grid, at[0], at[2]))->blocks[at[1] / RBL_BLOCK].boxes_state[solver] ==
-                            RBL_BOXES_STALE);
-        }
+        validate_stale_list(grid, solver, audit);
     }
     rbl_require(audit, !scenery->boxes.count || listed == scenery->boxes.count - 1);
 }
