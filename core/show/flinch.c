@@ -37,19 +37,6 @@ rbl_vec3 rbl_part_shake(const rbl_flinches *flinches, uint32_t part) {
     return rbl_scale(away, rbl_min(SHAKE_SHARE * height, WIDEST_SHAKE) * fade * fade * wave);
 }
 
-static void notice(void *self, const rbl_change *change) {
-    rbl_flinches *flinches = self;
-    rbl_context *context = flinches->stage.context;
-    rbl_flinch *earlier = flinch_of(flinches, change->part),
-               flinch = {change->part, context->step, change->toward};
-    if (earlier) {
-        *earlier = flinch;
-        return;
-    }
-    rbl_push(&context->heap, &flinches->live, flinch);
-    rbl_sparse_set(&context->heap, &flinches->place_of, change->part, flinches->live.count);
-}
-
 static void forget_part(void *self, uint32_t part) {
     rbl_flinches *flinches = self;
     rbl_flinch *flinch = flinch_of(flinches, part);
@@ -57,6 +44,14 @@ static void forget_part(void *self, uint32_t part) {
     *flinch = flinches->live.items[--flinches->live.count];
     flinches->place_of.items[flinch->part] = flinches->place_of.items[part];
     flinches->place_of.items[part] = 0;
+}
+
+static void notice(void *self, const rbl_change *change) {
+    rbl_flinches *flinches = self;
+    rbl_context *context = flinches->stage.context;
+    forget_part(flinches, change->part);
+    rbl_push(&context->heap, &flinches->live, (rbl_flinch){change->part, context->step, change->toward});
+    rbl_sparse_set(&context->heap, &flinches->place_of, change->part, flinches->live.count);
 }
 
 static void step(void *self) {
