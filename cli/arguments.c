@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "cli/remote.h"
-#include "reports/files.h"
+#include "reports/io/files.h"
 #include "rubble/camera.h"
 
 #define AT(member) offsetof(scene_options, member)

@@ -1,7 +1,7 @@
 /// Reads a command line by a command's table of options.
 #pragma once
 
-#include "bench/scene_options.h"
+#include "bench/play/scene_options.h"
 #include "cli/command.h"
 
 /// The options of every command that `runs_scenes`. Their offsets are in scene_options.

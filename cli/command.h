@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "reports/text.h"
+#include "reports/io/text.h"
 #include "rubble/error.h"
 
 typedef enum {

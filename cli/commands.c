@@ -1,9 +1,9 @@
 #include <stdio.h>
 
-#include "bench/workspace.h"
+#include "bench/process/workspace.h"
 #include "cli/command.h"
-#include "cli/terminal.h"
-#include "reports/checks.h"
+#include "cli/output/terminal.h"
+#include "reports/run/checks.h"
 
 extern const command run_command, test_command, approve_command, review_command, merge_command, diff_command,
     bench_command, compare_command, verify_command, report_command, bake_command, inspect_command,

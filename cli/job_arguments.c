@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "bench/service/submission.h"
+#include "bench/service/api/submission.h"
 #include "cli/arguments.h"
 
 static bool check_not_refused(const char *word, rbl_error *error) {

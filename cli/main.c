@@ -1,14 +1,14 @@
 #include <errno.h>
 #include <string.h>
 
-#include "bench/machine.h"
+#include "bench/process/machine.h"
 #include "cli/arguments.h"
-#include "cli/help.h"
+#include "cli/help/help.h"
+#include "cli/output/terminal.h"
 #include "cli/process.h"
-#include "cli/terminal.h"
 #include "render-headless/image/inputs.h"
-#include "reports/files.h"
-#include "reports/json.h"
+#include "reports/io/files.h"
+#include "reports/io/json.h"
 
 static const command *find_command(pool *memory, const char *name, rbl_error *error) {
     rbl_suggestion suggestion = {.typed = name};

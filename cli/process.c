@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/terminal.h"
+#include "cli/output/terminal.h"
 
 static pid_t first_process;
 static bool has_terminal;

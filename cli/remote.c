@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/output/progress.h"
+#include "cli/output/terminal.h"
 #include "cli/process.h"
-#include "cli/progress.h"
-#include "cli/terminal.h"
-#include "reports/files.h"
+#include "reports/io/files.h"
 
 enum { MOST_COLUMNS = 1000 };
 

@@ -1,7 +1,7 @@
 /// --server: a command line becomes a job of `rubble serve`, and the job's output becomes ours.
 #pragma once
 
-#include "bench/service/remote.h"
+#include "bench/service/client/remote.h"
 #include "cli/command.h"
 
 /// The options of every command that `runs_remotely`. Their offsets are in remote_options.

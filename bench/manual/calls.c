@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "bench/manual/language.h"
+#include "lua/bindings/handles.h"
 #include "lua/editor/annotations.h"
 #include "lua/editor/event_summaries.h"
-#include "lua/handles.h"
 
 /// A summary's last sentence starts with this if it gives the default.
 static const char DEFAULT[] = " Default ";

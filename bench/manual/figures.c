@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "bench/manual/language.h"
-#include "lua/binding.h"
+#include "lua/bindings/binding.h"
 
 /// As a scene would write it, with a power of a thousand from a million up: "2.9e6".
 static const char *number_text(pool *memory, double number) {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "reports/text.h"
+#include "reports/io/text.h"
 #include "rubble/error.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /// Base64, by GnuTLS, which libmicrohttpd is built on.
 #pragma once
 
-#include "reports/pool.h"
+#include "reports/io/pool.h"
 #include "rubble/error.h"
 
 /// Once, before the others.

@@ -2,10 +2,10 @@
 
 #include <signal.h>
 
-#include "bench/service/api.h"
+#include "bench/process/signals.h"
+#include "bench/service/api/api.h"
+#include "bench/service/api/listener.h"
 #include "bench/service/base64.h"
-#include "bench/service/listener.h"
-#include "bench/signals.h"
 
 static bool serve(pool *memory, const service_def *def, listener socket, const data_folder *data,
                   rbl_error *error) {

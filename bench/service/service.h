@@ -1,7 +1,7 @@
 /// `rubble serve`: runs submitted jobs, and keeps their results and the history of benchmarks.
 #pragma once
 
-#include "bench/service/job.h"
+#include "bench/service/jobs/job.h"
 
 typedef struct {
     const char *listen, *data;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reports/files.h"
+#include "reports/io/files.h"
 
 enum { SHORTEST_TOKEN = 16, LONGEST_TOKEN = 1024 };
 

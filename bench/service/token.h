@@ -1,7 +1,7 @@
 /// The secret that a server and its clients share.
 #pragma once
 
-#include "reports/pool.h"
+#include "reports/io/pool.h"
 #include "rubble/error.h"
 
 #define TOKEN_VARIABLE "RUBBLE_TOKEN"

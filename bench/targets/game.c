@@ -1,7 +1,7 @@
 /// What a game pays as it runs: for the list of changes in a world at rest, and for projectiles without end.
 #include <stdio.h>
 
-#include "bench/clock.h"
+#include "bench/process/clock.h"
 #include "bench/targets/rig.h"
 
 enum { FRAMES = 1000, PROJECTILES = 100000, FLIGHT_STEPS = 10, REPORTS = 5 };

@@ -1,7 +1,7 @@
 /// What a full pool of marks adds to a picture, and what one mark costs to make.
 #include <stdio.h>
 
-#include "bench/clock.h"
+#include "bench/process/clock.h"
 #include "bench/targets/rig.h"
 #include "core/world/world.h"
 #include "render-headless/renderer.h"

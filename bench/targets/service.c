@@ -6,12 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/clock.h"
-#include "bench/service/job.h"
+#include "bench/process/clock.h"
+#include "bench/service/jobs/job.h"
 #include "bench/targets/rig.h"
-#include "reports/files.h"
-#include "reports/result.h"
-#include "reports/statistics.h"
+#include "reports/io/files.h"
+#include "reports/run/result.h"
+#include "reports/statistics/statistics.h"
 #include "tests/support/loopback.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "lua/binding.h"
+#include "lua/bindings/binding.h"
 
 /// `"a"|"b"`, from a list that ends with NULL.
 void annotate_choices(FILE *stream, const char *const *choices);

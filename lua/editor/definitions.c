@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "lua/bindings/handles.h"
 #include "lua/editor/annotations.h"
 #include "lua/editor/event_summaries.h"
-#include "lua/handles.h"
 
 extern const char embedded_lua_editor_types_lua[];
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lua/errors.h"
+#include "lua/sandbox/errors.h"
 
 enum { MOST_NAMES_SHOWN = 8 };
 

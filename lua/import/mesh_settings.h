@@ -1,8 +1,8 @@
 /// What a scene, or a glTF file's extras, say about each mesh of a model.
 #pragma once
 
+#include "lua/bindings/options.h"
 #include "lua/import/model_file.h"
-#include "lua/options.h"
 
 typedef struct {
     rbl_part_def def; ///< Of each of its parts. A null material is left to be guessed.

@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "lua/errors.h"
+#include "lua/sandbox/errors.h"
 
 static uint64_t key_of(const char *path, const rbl_model_def *def) {
     const float options[] = {def->tolerance, def->gap, (float)def->max_cuts};

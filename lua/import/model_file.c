@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lua/errors.h"
-#include "lua/files.h"
 #include "lua/import/assimp.h"
-#include "lua/limits.h"
+#include "lua/sandbox/errors.h"
+#include "lua/sandbox/files.h"
+#include "lua/sandbox/limits.h"
 #include "render-headless/loader/subprocess.h"
 
 /// Lets the address space grow by no more than `bytes`.

@@ -2,7 +2,7 @@
 /// bad file.
 #pragma once
 
-#include "lua/state.h"
+#include "lua/sandbox/state.h"
 
 enum { MODEL_FILE_MAX_MB = 256, MODEL_MESH_MAX_NAMES = 8 };
 

@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lua/confinement.h"
 #include "lua/import/model_file.h"
+#include "lua/sandbox/confinement.h"
 
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');

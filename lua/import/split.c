@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "lua/errors.h"
 #include "lua/import/mesh_settings.h"
+#include "lua/sandbox/errors.h"
 
 typedef struct {
     const char *name, *mesh;

@@ -1,8 +1,8 @@
 /// Splitting a merged mesh by ranges of its vertices.
 #pragma once
 
+#include "lua/bindings/options.h"
 #include "lua/import/model_file.h"
-#include "lua/options.h"
 
 extern const option split_options[];
 

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "lua/errors.h"
+#include "lua/sandbox/errors.h"
 
 enum { MOST_BYTES = 1 << 16, VERSION = 1 };
 

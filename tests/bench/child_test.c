@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bench/child.h"
+#include "bench/process/child.h"
 
 enum { JOB_ANSWERS, JOB_CRASHES, JOB_HANGS, JOB_QUITS, JOB_ANSWERS_TOO, JOB_COUNT };
 

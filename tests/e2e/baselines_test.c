@@ -1,7 +1,7 @@
 #include "tests/e2e/support.h"
 
 #include "render-headless/image/png_file.h"
-#include "reports/files.h"
+#include "reports/io/files.h"
 #include "tests/e2e/scenes.h"
 
 #define BASELINE(file) "s/baselines/a/high/" file

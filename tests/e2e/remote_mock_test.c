@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bench/machine.h"
+#include "bench/process/machine.h"
 
 #define JOB                                                                                                \
     "{\"id\":1,\"command\":\"test\",\"arguments\":[],\"directory\":\"\",\"project\":\"\",\"branch\":\"\"," \

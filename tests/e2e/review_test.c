@@ -1,5 +1,5 @@
 #include "render-headless/image/png_file.h"
-#include "reports/outcome.h"
+#include "reports/suite/outcome.h"
 #include "tests/render-headless/image/pictures.h"
 
 static image shade(uint8_t level) { return plain_picture(20, 10, (image_color){level, level, level}); }

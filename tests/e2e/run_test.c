@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "render-headless/image/png_file.h"
-#include "reports/text.h"
+#include "reports/io/text.h"
 #include "tests/e2e/scenes.h"
 
 static double cell(const char *log, size_t frame, const char *column) {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "render-headless/image/whole_file.h"
-#include "reports/files.h"
+#include "reports/io/files.h"
 
 enum { SIGNAL_STATUS = 128 };
 

@@ -12,7 +12,7 @@
 #include <cjson/cJSON.h>
 #include <cmocka.h>
 
-#include "reports/pool.h"
+#include "reports/io/pool.h"
 
 /// A test that runs with an empty scratch folder as its working folder.
 #define scratch_test(test) cmocka_unit_test_setup_teardown(test, scratch_enter, scratch_leave)

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/play.h"
+#include "bench/play/play.h"
 #include "tests/e2e/support.h"
 #include "tests/support/mirror.h"
 

@@ -1,7 +1,7 @@
 /// What release 0.1.0 stored must open in the commands that read it. A later simulation may give other
 /// hashes, events and pictures, so nothing here expects the same.
-#include "reports/json.h"
-#include "reports/result.h"
+#include "reports/io/json.h"
+#include "reports/run/result.h"
 #include "tests/bench/service/support.h"
 
 static int copy_samples(void **state) {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "reports/analysis.h"
-#include "reports/json.h"
+#include "reports/io/json.h"
+#include "reports/timing/analysis.h"
 
 #define VALUES(...) ((const double[]){__VA_ARGS__})
 

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "reports/analysis.h"
-#include "reports/bench_pages.h"
-#include "reports/thinning.h"
+#include "reports/timing/analysis.h"
+#include "reports/timing/formats/bench_pages.h"
+#include "reports/timing/formats/thinning.h"
 
 static double *scaled(const double *values, size_t count, double factor) {
     double *result = pool_take(&scratch_memory, count * sizeof *result);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "reports/csv_log.h"
+#include "reports/io/csv_log.h"
 
 typedef struct {
     uint32_t frame;

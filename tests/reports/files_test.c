@@ -1,6 +1,6 @@
 #include "tests/e2e/support.h"
 
-#include "reports/files.h"
+#include "reports/io/files.h"
 
 static void only_plain_relative_paths_stay_below(void **state) {
     (void)state;

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "reports/checks.h"
-#include "reports/json.h"
+#include "reports/io/json.h"
+#include "reports/run/checks.h"
 
 typedef struct {
     const char *text;

@@ -1,6 +1,6 @@
 #include "tests/e2e/support.h"
 
-#include "reports/log_reader.h"
+#include "reports/timing/log_reader.h"
 
 static timing_logs read_logs(const char *text) {
     write_text("a.csv", text);

@@ -1,6 +1,6 @@
 #include "tests/e2e/support.h"
 
-#include "reports/outcome.h"
+#include "reports/suite/outcome.h"
 
 static text_list words(const char *text) {
     return *text ? text_split(&scratch_memory, text, ' ') : (text_list){0};

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "reports/sheet_number.h"
+#include "reports/io/sheet_number.h"
 
 static const char *const keys[] = {"sim_ms", NULL};
 

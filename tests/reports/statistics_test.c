@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "reports/statistics.h"
+#include "reports/statistics/statistics.h"
 
 #define assert_near(value, expected) assert_true(fabs((value) - (expected)) < 1e-9)
 

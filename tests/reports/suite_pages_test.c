@@ -1,4 +1,4 @@
-#include "reports/suite_pages.h"
+#include "reports/suite/suite_pages.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "reports/benchmark.h"
+#include "reports/timing/benchmark.h"
 
 static const verdict_rules usual = {.threshold_percent = DEFAULT_THRESHOLD_PERCENT};
 

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "reports/pool.h"
+#include "reports/io/pool.h"
 
 typedef struct {
     pid_t pid; ///< 0 if it did not start.

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "bench/service/api.h"
+#include "bench/service/api/api.h"
 #include "tests/bench/service/openapi.h"
 #include "tests/bench/service/support.h"
 #include "tests/e2e/scenes.h"

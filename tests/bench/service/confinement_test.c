@@ -1,4 +1,4 @@
-#include "lua/confinement.h"
+#include "lua/sandbox/confinement.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bench/service/landlock.h"
+#include "bench/service/jobs/landlock.h"
 #include "tests/bench/service/support.h"
 
 /// From a job's files to the test's folder.

@@ -1,4 +1,4 @@
-#include "bench/service/database.h"
+#include "bench/service/store/database.h"
 
 #include <sys/resource.h>
 

@@ -1,5 +1,5 @@
-#include "bench/service/api.h"
-#include "bench/service/listener.h"
+#include "bench/service/api/api.h"
+#include "bench/service/api/listener.h"
 #include "tests/bench/service/support.h"
 
 #define TOKEN "0123456789abcdef"

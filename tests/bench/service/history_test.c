@@ -1,8 +1,8 @@
-#include "bench/service/history.h"
+#include "bench/service/store/history.h"
 
 #include <math.h>
 
-#include "bench/service/schema.h"
+#include "bench/service/store/schema.h"
 #include "tests/bench/service/support.h"
 
 static database *records;

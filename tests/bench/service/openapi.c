@@ -5,7 +5,7 @@
 #include <regex.h>
 #include <string.h>
 
-#include "reports/text.h"
+#include "reports/io/text.h"
 
 extern const char embedded_docs_schema_openapi_json[];
 

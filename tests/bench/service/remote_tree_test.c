@@ -1,4 +1,4 @@
-#include "bench/service/remote_tree.h"
+#include "bench/service/client/remote_tree.h"
 
 #include "tests/e2e/support.h"
 

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "bench/service/base64.h"
-#include "reports/files.h"
+#include "reports/io/files.h"
 #include "tests/bench/service/openapi.h"
 
 enum { PATIENCE_S = 120 };

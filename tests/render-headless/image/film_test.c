@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "reports/files.h"
+#include "reports/io/files.h"
 #include "tests/render-headless/image/pictures.h"
 
 /// A frame's red is its number, and its green tells its reel.

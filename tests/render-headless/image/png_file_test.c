@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "render-headless/image/png_quick.h"
-#include "reports/files.h"
+#include "reports/io/files.h"
 #include "tests/render-headless/image/pictures.h"
 
 static file_content content_of(const char *path) {

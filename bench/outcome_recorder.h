@@ -1,8 +1,0 @@
-/// Gathers the outcome of a scene as it plays, in the form of a baseline.
-#pragma once
-
-#include "bench/play.h"
-#include "reports/outcome.h"
-
-/// Call at every moment, starting from a record of zeros. It is complete after the last.
-void outcome_record_moment(pool *memory, outcome_record *outcome, const player *playing);

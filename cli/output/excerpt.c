@@ -1,0 +1,69 @@
+#include "cli/output/excerpt.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <string.h>
+
+#include "reports/io/text.h"
+
+enum { USUAL_COLUMNS = 80, FEWEST_COLUMNS = 20, TAB_COLUMNS = 8 };
+
+static const char CUT_MARK[] = " ...";
+
+static size_t columns(void) {
+    int width = terminal_width(stdout);
+    return width >= FEWEST_COLUMNS ? (size_t)width : USUAL_COLUMNS;
+}
+
+/// At most, as terminal_print shows it. The later bytes of a UTF-8 character take none.
+static size_t width_of_byte(unsigned char byte) {
+    if (byte == '\t') return TAB_COLUMNS;
+    return iscntrl(byte) ? strlen("\\x00") : (byte & 0xC0) != 0x80;
+}
+
+static size_t rows_of(const char *text) {
+    size_t width = 0;
+    for (; *text; text++) width += width_of_byte((unsigned char)*text);
+    return width ? (width - 1) / columns() + 1 : 1;
+}
+
+void excerpt_add(pool *memory, text_lines *lines, text_style style, int indent, const char *text) {
+    text_list parts = text_split(memory, text, '\n');
+    list_each (part, &parts)
+        list_add(memory, lines, (text_line){style, pool_format(memory, "%*s%s", indent, "", *part)});
+}
+
+size_t excerpt_rows(const text_lines *lines) {
+    size_t rows = 0;
+    list_each (line, lines) rows += rows_of(line->text);
+    return rows;
+}
+
+/// It ends between words if it can, so that no number is cut short.
+static const char *cut_text(pool *memory, const char *text, size_t rows) {
+    size_t room = rows * columns() - strlen(CUT_MARK), length = 0, word_end = 0;
+    for (size_t width = 0; text[length] && (width += width_of_byte((unsigned char)text[length])) <= room;
+         length++)
+        if (text[length] != ' ' && text[length + 1] == ' ') word_end = length + 1;
+    return pool_format(memory, "%.*s%s", (int)(text[length] && word_end ? word_end : length), text, CUT_MARK);
+}
+
+text_lines excerpt_cut(pool *memory, const text_lines *lines, size_t rows) {
+    assert(rows > 0);
+    if (excerpt_rows(lines) <= rows) return *lines;
+    text_lines kept = {0};
+    const text_line *line = lines->items;
+    for (; rows_of(line->text) < rows; line++) {
+        list_add(memory, &kept, *line);
+        rows -= rows_of(line->text);
+    }
+    list_add(memory, &kept, (text_line){line->style, cut_text(memory, line->text, rows)});
+    return kept;
+}
+
+void excerpt_print(const text_lines *lines) {
+    list_each (line, lines) {
+        terminal_print(stdout, line->style, "%s", line->text);
+        putchar('\n');
+    }
+}

@@ -1,6 +1,0 @@
-/// lattice{}, and the methods of what it returns.
-#pragma once
-
-#include "lua/binding.h"
-
-extern const binding lattice_calls[], lattice_methods[];

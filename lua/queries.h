@@ -1,6 +1,0 @@
-/// Questions about the world.
-#pragma once
-
-#include "lua/state.h"
-
-void queries_open(lua_State *L);

@@ -1,7 +1,0 @@
-/// Sprites.
-#pragma once
-
-#include "lua/binding.h"
-
-/// A global function, and a method of objects.
-extern const binding sprite_calls[];
