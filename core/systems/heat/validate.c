@@ -4,8 +4,9 @@
 #include "core/systems/heat/nodes.h"
 #include "core/systems/heat/save.h"
 
-/// How far a running sum may have drifted for each link, as a share of the most that a link can bring.
-static const double DRIFT = 1e-7;
+/// How far a running sum may have drifted, as a share of the most that one link can bring. The weights may be
+/// off by less than the lightest, so that their sum stays above 0.
+static const double DRIFT = 1e-6;
 
 typedef struct {
     const rbl_thermal *thermal;
@@ -50,7 +51,8 @@ static bool are_alike(rbl_exposure a, rbl_exposure b, double slack) {
 }
 
 static void check_exposure(const rbl_heat_node *node, const rbl_heat_node *sum, rbl_audit *audit) {
-    double slack = DRIFT * sum->link_count, weighted_slack = slack * RBL_HEAVIEST_FLUX * RBL_HEAVIEST_FLUX;
+    double slack = sum->link_count ? DRIFT : 0,
+           weighted_slack = slack * RBL_HEAVIEST_FLUX * RBL_HEAVIEST_FLUX;
     rbl_require(audit, node->link_count == sum->link_count && node->pilot_count == sum->pilot_count);
     rbl_require(audit, are_alike(node->on_whole, sum->on_whole, slack));
     rbl_require(audit, are_alike(node->on_spot, sum->on_spot, weighted_slack));

@@ -1,10 +1,13 @@
 /// Saving the show, heat, fuses, fluids and tools.
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/world/save.h"
 #include "tests/support/bustle.h"
 #include "tests/support/saves.h"
+
+#ifndef DAMAGE_TRIES
+#define DAMAGE_TRIES 100
+#endif
 
 static rbl_world *bustle(const char *preset, uint32_t steps) {
     rbl_world *world = world_with(preset);
@@ -155,14 +158,13 @@ static void the_progress_of_a_tool_is_outcome(void **state) {
 
 static void damaged_saves_are_refused_or_survived(void **state) {
     (void)state;
-    const char *more = getenv("RUBBLE_DAMAGE_TRIES");
-    uint32_t tries = more ? (uint32_t)strtoul(more, NULL, 10) : 60;
     for (const char *const *preset = (const char *const[]){"off", "low", "ultra", NULL}; *preset; preset++) {
         rbl_world *world = bustle(*preset, 35);
         bustle_act(world);
         world_set(world, "max_debris", "6");
         world_set(world, "max_particles", "30");
-        assert_in_range(assert_damage_is_survived(world, tries + strlen(*preset), tries), 1, tries - 1);
+        assert_in_range(assert_damage_is_survived(world, (uint8_t) * *preset, DAMAGE_TRIES), 1,
+                        DAMAGE_TRIES - 1);
         rbl_world_destroy(world);
     }
 }
