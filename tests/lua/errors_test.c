@@ -97,6 +97,7 @@ static void timed_actions_blame_the_line_that_declared_them(void **state) {
         {"hit {}", "hit: missing field 'target'"},
         {"hit { target = p, camera = 'c' }", "hit: camera, size and hide go with pixel"},
         {"hit { pixel = {10, 0}, size = {10, 10} }", "hit: pixel {10, 0} is outside the picture"},
+        {"scene { heat_speed = 0 }", "scene: heat_speed must be above 0, got 0"},
         {"every(0, print)", "every: seconds must be above 0"},
         {"at(1)", "at: the callback must be a function, got nothing"},
         {"screenshot { name = '../a' }", "screenshot: name must be"},

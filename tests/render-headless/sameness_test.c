@@ -140,6 +140,26 @@ static void a_bad_shot_is_refused(void **state) {
     assert_null(picture.pixels);
 }
 
+/// The renderer has drawn the world under other settings in between, and must keep nothing of them.
+static void each_setting_of_the_picture_can_change_between_steps_and_back(void **state) {
+    studio *self = studio_reset(state, true);
+    studio_add(self, studio_box(self, "brick", rbl_vec(1, 2, 1), rbl_vec(-1, 1, 0)));
+    studio_break(self, studio_add(self, studio_box(self, "stone", rbl_vec(1, 1, 1), rbl_vec(1, 1.5f, 0))));
+    static const char *const changes[][3] = {{"shadows", "off", "on"},
+                                             {"debris_shadows", "off", "on"},
+                                             {"outlines", "off", "on"},
+                                             {"shadow_size", "256", "2048"},
+                                             {"supersampling", "2", "1"}};
+    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+        studio_step(self, 1);
+        image before = studio_draw(self);
+        studio_set(self, changes[i][0], changes[i][1]);
+        assert_true(pixels_differing(before, studio_draw(self), 0) > 0);
+        studio_set(self, changes[i][0], changes[i][2]);
+        assert_int_equal(pixels_differing(before, studio_draw(self), 0), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest apart[] = {
         cmocka_unit_test_prestate(threads_and_mesas_variables_change_no_pixel, &rendererless),
@@ -149,6 +169,7 @@ int main(void) {
     const struct CMUnitTest together[] = {
         cmocka_unit_test(earlier_pictures_leave_no_trace),
         cmocka_unit_test(drawing_changes_no_hash),
+        cmocka_unit_test(each_setting_of_the_picture_can_change_between_steps_and_back),
         cmocka_unit_test(a_bad_shot_is_refused),
     };
     int failures = cmocka_run_group_tests(apart, NULL, NULL);

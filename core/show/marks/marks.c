@@ -10,7 +10,7 @@ typedef struct rbl_mark_label label;
 
 typedef struct {
     uint32_t first, count;
-} span;
+} mark_range;
 
 static uint32_t host_of(const rbl_marks *marks, uint32_t part) {
     return rbl_part_at(marks->stage.structure, part)->traits.original;
@@ -29,9 +29,9 @@ static uint32_t first_from(const rbl_marks *marks, uint32_t host) {
     return low;
 }
 
-static span span_of(const rbl_marks *marks, uint32_t host) {
+static mark_range range_of(const rbl_marks *marks, uint32_t host) {
     uint32_t first = first_from(marks, host);
-    return (span){first, first_from(marks, host + 1) - first};
+    return (mark_range){first, first_from(marks, host + 1) - first};
 }
 
 /// Moves the marks from index `from` onward so that they start at `to`.
@@ -74,7 +74,7 @@ static bool hides(const rbl_mark *over, const rbl_mark *under) {
 
 /// The oldest of a full part's. A coat that healed would be noticed, so its spalls stay while they leave the
 /// other marks a third of the room.
-static uint32_t least_missed(const rbl_marks *marks, span own) {
+static uint32_t least_missed(const rbl_marks *marks, mark_range own) {
     rbl_assert(own.count > 0);
     uint32_t spalls = 0, other = own.first;
     for (uint32_t i = own.first + own.count; i-- > own.first;) {
@@ -90,7 +90,7 @@ void rbl_marks_add(rbl_marks *marks, uint32_t part, rbl_mark mark) {
     if (!rbl_marks_are_on(marks)) return;
     const rbl_settings *settings = marks->stage.settings;
     uint32_t host = host_of(marks, part);
-    span own = span_of(marks, host);
+    mark_range own = range_of(marks, host);
     rbl_assert(own.count <= settings->max_marks_per_part && marks->live.count <= settings->max_marks);
     rbl_meter_charge(&marks->stage.context->meter, MARK_NS);
     for (uint32_t i = own.first + own.count; i-- > own.first;) {
@@ -113,13 +113,13 @@ void rbl_marks_add(rbl_marks *marks, uint32_t part, rbl_mark mark) {
 
 rbl_mark_list rbl_marks_of(const rbl_marks *marks, uint32_t part) {
     if (!marks->live.count) return (rbl_mark_list){0};
-    span own = span_of(marks, host_of(marks, part));
+    mark_range own = range_of(marks, host_of(marks, part));
     return (rbl_mark_list){marks->live.items + own.first, own.count};
 }
 
 static void forget_part(void *self, uint32_t part) {
     rbl_marks *marks = self;
-    span own = span_of(marks, host_of(marks, part));
+    mark_range own = range_of(marks, host_of(marks, part));
     if (own.count) shift(marks, own.first + own.count, own.first);
 }
 
@@ -165,7 +165,7 @@ static void spare_those_on_chunks(rbl_marks *marks, const rbl_debris *debris) {
         uint32_t part = rbl_live_chunk(debris, i)->part;
         if (part == last) continue; // The chunks of one break are neighbours.
         last = part;
-        span own = span_of(marks, host_of(marks, part));
+        mark_range own = range_of(marks, host_of(marks, part));
         for (uint32_t j = 0; j < own.count; j++) marks->labels.items[own.first + j].is_spent = false;
     }
     rbl_meter_charge(&marks->stage.context->meter, (uint64_t)debris->live.count * LOOK_NS);

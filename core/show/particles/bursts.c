@@ -24,7 +24,7 @@ typedef struct {
     float radius;       ///< Of the ball that they start in.
     rbl_vec3 direction; ///< A unit vector, or zero for all round.
     float speed;        ///< m/s, of the fastest.
-} spray;
+} particle_spray;
 
 /// What each kind of bits is drawn as. `grain` is in metres, and grows by `swell` of the source's radius.
 static const struct {
@@ -55,13 +55,13 @@ static const float LARGEST_SOURCE = 1;
 static const float LARGEST_FIREBALL = 50;
 
 /// A stream for this spray alone, so that no burst changes another.
-static rbl_random stream_of(const rbl_particles *particles, const spray *bits) {
+static rbl_random stream_of(const rbl_particles *particles, const particle_spray *bits) {
     const rbl_context *context = particles->stage.context;
     uint64_t key = rbl_hash(rbl_hash(context->rules.seed, context->step), bits->position);
     return rbl_random_stream(rbl_hash(key, bits->kind), "burst");
 }
 
-static void throw_spray(rbl_particles *particles, spray bits) {
+static void throw_spray(rbl_particles *particles, particle_spray bits) {
     uint32_t count = (uint32_t)ceilf(rbl_min(bits.count, 1e6f) * rbl_particles_density(particles));
     rbl_random random = stream_of(particles, &bits);
     for (count = rbl_particles_make_room(particles, count); count; count--) {
@@ -91,8 +91,8 @@ static void throw_bits(rbl_particles *particles, const rbl_event *event, rbl_bit
     if (color == COLOR_OF_PART) color = part ? part->traits.color : DUST_COLOR;
     if (kind == RBL_BITS_DUST) color = blend(color, DUST_COLOR);
     float grain = BITS[kind].grain + BITS[kind].swell * rbl_min(radius, LARGEST_SOURCE);
-    throw_spray(particles, (spray){BITS[kind].kind, count, grain, color, event->position, radius,
-                                   event->direction, speed});
+    throw_spray(particles, (particle_spray){BITS[kind].kind, count, grain, color, event->position, radius,
+                                            event->direction, speed});
 }
 
 /// Half the side of a cube of the part's volume, or of a hand's breadth without one.
@@ -146,7 +146,7 @@ void rbl_burst_blast(rbl_particles *particles, rbl_vec3 position, float radius) 
     const rbl_vec3 all_round = {0, 0, 0}, up = {0, 0.35f, 0};
     float r = rbl_min(radius, LARGEST_FIREBALL), fling = sqrtf(r);
     // The brightest come last, because the oldest particles are the first to make room.
-    const spray sprays[] = {
+    const particle_spray sprays[] = {
         {RBL_PARTICLE_DUST, 14, 0.5f * r, DUST_COLOR, position, 0.3f * r, all_round, 7 * r},
         {RBL_PARTICLE_SMOKE, 16, 0.6f * r, SOOT_COLOR, position, 0.5f * r, up, 2 * r},
         {RBL_PARTICLE_SPARK, 70, 0.035f * fling, SPARK_COLOR, position, 0.3f * r, up, 20 * fling},

@@ -28,16 +28,16 @@ typedef struct {
     rbl_vec3 from, direction;
     rbl_resting_place place;
     rbl_vec3 normal;
-} probe;
+} liquid_ray;
 
-static float meet(probe *self, float distance, rbl_vec3 normal) {
+static float meet(liquid_ray *self, float distance, rbl_vec3 normal) {
     self->place = (rbl_resting_place){rbl_add_scaled(self->from, self->direction, distance), true, true};
     self->normal = normal;
     return distance;
 }
 
 /// The ground is taken as flat along the stretch, at the height that it has under its end.
-static void try_ground(probe *self, const rbl_ground_def *ground, float reach) {
+static void try_ground(liquid_ray *self, const rbl_ground_def *ground, float reach) {
     rbl_vec3 end = rbl_add_scaled(self->from, self->direction, reach);
     float height = rbl_ground_height(ground, end.x, end.z);
     if (end.y > height) return;
@@ -53,8 +53,8 @@ static void try_ground(probe *self, const rbl_ground_def *ground, float reach) {
 }
 
 /// The first thing that stands along a straight stretch.
-static probe cast(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 direction, float reach) {
-    probe self = {from, direction, .place.position = rbl_add_scaled(from, direction, reach)};
+static liquid_ray cast(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 direction, float reach) {
+    liquid_ray self = {from, direction, .place.position = rbl_add_scaled(from, direction, reach)};
     rbl_meter_charge(&rbl_fluids_context(fluids)->meter, CAST_NS);
     rbl_matter_ray ray = {{.from = from, .direction = direction}, .use = RBL_RAY_FIRM};
     rbl_matter_hit met = rbl_matter_cast(fluids->matter, ray, reach);
@@ -63,13 +63,13 @@ static probe cast(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 direction, f
     return self;
 }
 
-static probe drop(const rbl_fluids *fluids, rbl_vec3 from) {
+static liquid_ray drop(const rbl_fluids *fluids, rbl_vec3 from) {
     return cast(fluids, from, DOWN, from.y + RBL_WORLD_REACH + 1);
 }
 
 rbl_resting_place rbl_fluids_trace(const rbl_fluids *fluids, rbl_vec3 from, rbl_vec3 velocity) {
     float fall = rbl_fluids_context(fluids)->rules.gravity * ARC_SECONDS;
-    probe met = {.place.position = from};
+    liquid_ray met = {.place.position = from};
     for (int i = 0; i < MOST_ARCS && !met.place.exists && (velocity.x != 0 || velocity.z != 0); i++) {
         rbl_vec3 way = rbl_scale(rbl_add_scaled(velocity, DOWN, fall / 2), ARC_SECONDS);
         met = cast(fluids, met.place.position, rbl_normalize(way), rbl_length(way));
@@ -79,7 +79,8 @@ rbl_resting_place rbl_fluids_trace(const rbl_fluids *fluids, rbl_vec3 from, rbl_
     for (int i = 0; i < MOST_SLIDES && met.place.exists && met.normal.y < LEVEL_ENOUGH; i++) {
         rbl_vec3 off = rbl_add_scaled(met.place.position, met.normal, CLEARANCE);
         rbl_vec3 downhill = rbl_normalize(rbl_vec(met.normal.x, 0, met.normal.z));
-        probe next = drop(fluids, rbl_add_scaled(off, downhill, met.normal.y > 0 ? SLIDE * met.normal.y : 0));
+        liquid_ray next =
+            drop(fluids, rbl_add_scaled(off, downhill, met.normal.y > 0 ? SLIDE * met.normal.y : 0));
         // In a hollow between slopes it can get no lower.
         if (next.place.exists && next.place.position.y >= met.place.position.y) break;
         met = next;
