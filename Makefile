@@ -1,7 +1,7 @@
 # make                build/rubble and build/librubble.a; installs nothing
 # make demo           install what is missing, blast a house under each preset, compare the presets
 # make test           install what is missing, run the unit, end-to-end and scene tests
-# make install, deb   install under PREFIX, or build a Debian package; see docs/installing.md
+# make install, deb   install under PREFIX, or build a Debian package; see docs/reference/tools/installing.md
 # make test-installed the examples of the docs, and Rubble as it is installed
 # make test-distros   the first commands of the README in a clean Debian 13, and the newest Mesa and Assimp
 # make test-browser   the review and benchmark pages, in headless Chromium

@@ -1,4 +1,4 @@
-/// The tables of the manual. docs/examples.md says how a page asks for one.
+/// The tables of the manual. docs/internals/manual.md says how a page asks for one.
 #include "bench/manual/language.h"
 #include "cli/arguments.h"
 #include "cli/help/help.h"

@@ -1,5 +1,5 @@
 /// Figures that sum up a sample, and tests between two. None assumes a shape for the noise, which on a busy
-/// machine has a long tail. docs/benchmarks.md has the formulas.
+/// machine has a long tail. docs/reference/tools/benchmarks.md has the formulas.
 #pragma once
 
 #include <stdbool.h>

@@ -6,7 +6,7 @@
 static void help_and_the_manual_name_every_command_and_option(void **state) {
     (void)state;
     const char *overview = shell_expect(0, "rubble --help").out;
-    const char *manual = shell_expect(0, "cat \"$PROJECT/docs/commands.md\"").out;
+    const char *manual = shell_expect(0, "cat \"$PROJECT/docs/reference/tools/commands.md\"").out;
     for (const command *const *each = commands; *each; each++) {
         assert_contains(overview, (*each)->summary);
         assert_contains(manual, pool_format(&scratch_memory, "rubble %s", (*each)->name));
