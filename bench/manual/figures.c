@@ -4,10 +4,10 @@
 #include "bench/manual/language.h"
 #include "lua/bindings/binding.h"
 
-/// As a scene would write it, with a power of a thousand from a million up: "2.9e6".
+/// As a scene would write it, with a power of a thousand from 100,000 up: "2.9e6".
 static const char *number_text(pool *memory, double number) {
     if (isinf(number)) return "never";
-    int power = number >= 1e9 ? 9 : number >= 1e6 ? 6 : 0;
+    int power = number >= 1e9 ? 9 : number >= 1e6 ? 6 : number >= 1e5 ? 3 : 0;
     return power ? pool_format(memory, "%ge%d", number / pow(10, power), power)
                  : pool_format(memory, "%g", number);
 }

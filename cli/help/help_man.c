@@ -32,7 +32,7 @@ static const entry variables[] = {
 static const entry files[] = {
     {"PREFIX/share/rubble/scenes", "Example scenes, with their baselines."},
     {"PREFIX/share/rubble/lua/rubble.lua", "Definitions of the scene language, for lua-language-server."},
-    {"PREFIX/share/doc/rubble", "The manual. Start from docs/guide/first-scene.md."},
+    {"PREFIX/share/doc/rubble", "The manual. Start from docs/guide/README.md."},
     {0},
 };
 
