@@ -1,4 +1,6 @@
 /// Saving and loading against a step of the same world, and their growth with its size.
+#include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -117,6 +119,9 @@ static void time_growth(const char *name, rbl_world *(*build)(int count)) {
 
 int main(void) {
     time_moving_bodies();
+    // Small worlds get memory that malloc has kept. Large ones are to as well, and not pay for new pages.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
     time_growth("Bonded blocks", bonded_blocks);
     time_growth("Falling boxes", falling_boxes);
     return exit_status();

@@ -21,6 +21,10 @@
 /// A longer step is taken as several. It has a little to spare, so that rounding adds no step at 60 Hz.
 #define RBL_LONGEST_STEP_SECONDS (1 / 59.0f)
 
+/// No sound step ends near these.
+#define RBL_DIVERGED_SPEED 1e7f                     // m/s, and radians a second.
+#define RBL_DIVERGED_DISTANCE (5 * RBL_WORLD_REACH) // Metres from the origin.
+
 /// A distance that no piece's size or motion comes near, and that sums safely. Metres.
 #define RBL_FAR 1e9f
 

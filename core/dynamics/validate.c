@@ -2,9 +2,9 @@
 #include "core/dynamics/broadphase/broadphase.h"
 
 /// Nothing that the solver does comes near these, and within them none of its sums overflows.
-static const float FASTEST = 1e7f;    // m/s, radians a second, and metres or radians a step.
-static const float HEAVIEST = 1e24f;  // kg, kg m2 and newtons.
-static const float LIGHTEST = 1e-30f; // kg and kg m2.
+static const float FASTEST = RBL_DIVERGED_SPEED; // m/s, radians a second, and metres or radians a step.
+static const float HEAVIEST = 1e24f;             // kg, kg m2 and newtons.
+static const float LIGHTEST = 1e-30f;            // kg and kg m2.
 static const float MOST_FRICTION = 1e6f;
 
 static bool is_within(rbl_vec3 v, float most) {
@@ -50,7 +50,8 @@ static void validate_body(const rbl_physics *physics, rbl_body_id id, rbl_audit 
     const rbl_body *body = &physics->bodies.items[id];
     rbl_require(audit,
                 body->slot < physics->awake.count && (!body->slot || physics->awake.items[body->slot] == id));
-    rbl_require(audit, is_within(rbl_point_round(body->center), FASTEST) && is_rotation(body->rotation));
+    rbl_require(audit, is_within(rbl_point_round(body->center), RBL_DIVERGED_DISTANCE) &&
+                           is_rotation(body->rotation));
     float fastest = body->slot ? FASTEST : 0;
     rbl_require(audit, is_within(body->motion.velocity, fastest) && is_within(body->motion.spin, fastest));
     rbl_require(audit, is_between(body->radius, 0, FASTEST));
@@ -62,7 +63,7 @@ static void validate_body(const rbl_physics *physics, rbl_body_id id, rbl_audit 
         const rbl_piece *piece = &physics->pieces.items[i];
         const rbl_sweep *sweep = &physics->sweeps.items[i];
         rbl_require(audit, piece->collider && piece->body == id && piece->previous == previous);
-        rbl_require(audit, piece->density > 0 && is_within(piece->local.position, FASTEST) &&
+        rbl_require(audit, piece->density > 0 && is_within(piece->local.position, RBL_DIVERGED_DISTANCE) &&
                                is_rotation(piece->local.rotation));
         rbl_require(audit, sweep->slot == body->slot && (body->changed || sweep->mass == body->mass));
         rbl_require(audit, rbl_wide_holds(&physics->tree, i, sweep->box));

@@ -72,7 +72,7 @@ static void list_half_edges(rbl_collider *collider, const rbl_polytope *shape) {
 static void find_twins(rbl_collider *collider, uint32_t count) {
     uint16_t *first = collider->first_half_edge, *by_end = collider->corners;
     rbl_half_edge *edges = collider->half_edges;
-    for (uint16_t i = 0; i < count; i++) by_end[first[edges[i].to]++] = i;
+    for (uint32_t i = 0; i < count; i++) by_end[first[edges[i].to]++] = (uint16_t)i;
     rbl_assert(first[collider->vertex_count - 1] == count);
     rewind_starts(collider);
     for (uint32_t i = 0; i < count; i++) {

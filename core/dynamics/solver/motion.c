@@ -193,6 +193,23 @@ static void cap_energy(const rbl_physics *physics, rbl_body *body) {
     body->motion = (rbl_motion){rbl_scale(body->motion.velocity, share), rbl_scale(body->motion.spin, share)};
 }
 
+/// Numbers that have run away, as those of a damaged saved world can, must reach nothing else. So the body
+/// is put at rest outside the world, and reported as escaped.
+static bool has_diverged(const rbl_body *body, rbl_vec3 turn) {
+    rbl_motion m = body->motion;
+    rbl_vec3 center = rbl_point_round(body->center);
+    float squares = rbl_dot(m.velocity, m.velocity) + rbl_dot(m.spin, m.spin) + rbl_dot(turn, turn);
+    return !(squares < RBL_DIVERGED_SPEED * RBL_DIVERGED_SPEED) ||
+           !(rbl_dot(center, center) < RBL_DIVERGED_DISTANCE * RBL_DIVERGED_DISTANCE) ||
+           isnan(body->rotation.w);
+}
+
+static void expel(rbl_body *body) {
+    body->center = (rbl_point){0, 2 * RBL_WORLD_REACH, 0};
+    body->rotation = RBL_QUAT_IDENTITY;
+    body->motion = (rbl_motion){0};
+}
+
 /// The body has already turned, by `turn`.
 static uint8_t end_body(const rbl_physics *physics, rbl_body *body, rbl_vec3 turn) {
     const rbl_solver *solver = &physics->solver;
@@ -208,6 +225,10 @@ static uint8_t end_body(const rbl_physics *physics, rbl_body *body, rbl_vec3 tur
     body->load = rbl_max(0.5f * (velocity->load * rate - rbl_length(net_force)), 0);
     body->scaled_mass = rbl_mass_for_load(physics, body);
 
+    if (has_diverged(body, turn)) {
+        expel(body);
+        turn = rbl_vec(0, 0, 0);
+    }
     uint8_t outcome = move_pieces(physics, body, turn);
     if (rbl_is_sleepy(physics, body)) outcome |= RBL_BODY_SLEEPY;
     if (!is_in_world(body->center)) outcome |= RBL_BODY_ESCAPED;

@@ -20,6 +20,6 @@ typedef struct {
 extern const rbl_module rbl_soil_module;
 
 /// Forgets how far an object had sunk. It is for the caller to put it where it should be.
-void rbl_soil_forget(void *soil, uint32_t object);
+void rbl_soil_forget(void *context, uint32_t object);
 
 rbl_settlement rbl_soil_settlement(const rbl_soil *soil, uint32_t object);

@@ -25,7 +25,7 @@ void rig_open(rig *r, uint32_t threads) {
                .rate = 60,
                .material = {.friction = 0.5f},
                .density = DENSITY};
-    r->def = (rbl_physics_def){.surroundings = {r, find_obstacles, get_obstacle, NULL},
+    r->def = (rbl_physics_def){.surroundings = {r, .find = find_obstacles, .get = get_obstacle},
                                .ground = &r->ground,
                                .ground_material = r->material,
                                .gravity = GRAVITY,

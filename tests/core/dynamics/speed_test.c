@@ -1,4 +1,5 @@
 // Fast bodies neither pass through things nor bump into what they only pass by.
+#include "core/dynamics/state.h"
 #include "tests/core/dynamics/rig.h"
 
 static const rbl_vec3 STILL = {0, 0, 0};
@@ -139,6 +140,16 @@ static void a_brick_falls_from_between_the_neighbours_that_it_only_touches(void 
     assert_near(state_of(r, body).center.y, 3 - GRAVITY / 8, 0.03);
 }
 
+static void a_body_whose_numbers_run_away_escapes_with_a_pose_that_can_be_used(void **state) {
+    rig *r = *state;
+    rbl_body_id body = add_body(r, box(r, 1, 2, 3), at(0, 10, 0));
+    step(r);
+    r->physics->bodies.items[body].motion.spin = rbl_vec(1e30f, 1e30f, 0);
+    step(r);
+    assert_int_equal(rbl_physics_last_step(r->physics).escaped_count, 1);
+    assert_valid(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(nothing_passes_through_a_thin_wall),
@@ -149,6 +160,7 @@ int main(void) {
         rig_test(flying_close_past_things_changes_nothing),
         rig_test(a_block_slides_over_tiles_as_over_one_floor),
         rig_test(a_brick_falls_from_between_the_neighbours_that_it_only_touches),
+        rig_test(a_body_whose_numbers_run_away_escapes_with_a_pose_that_can_be_used),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
