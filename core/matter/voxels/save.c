@@ -4,8 +4,11 @@
 
 enum { GRID_BYTES = 60, COLUMNS = RBL_BLOCK * RBL_BLOCK, SPAN_BYTES = 10 };
 
-/// In metres a second, radians a second and seconds: far more than any fragment has.
-static const float LARGEST = 1e9f;
+/// Metres and radians a second: more than any fragment has, and no more than a body of its rubble may have.
+static const float FASTEST = 1e6f;
+
+/// Seconds that a fragment may have been adrift.
+static const float OLDEST = 1e9f;
 
 /// Of all that a grid has ever been given: how far rounding may take its ledger from its voxels.
 static const double LEDGER_ROUNDING = 1e-6;
@@ -232,9 +235,9 @@ static void validate_grid(const rbl_grid *grid, rbl_audit *audit) {
 }
 
 static void validate_fragment(const rbl_voxel_fragment *fragment, rbl_audit *audit) {
-    rbl_require(audit, fragment->spans && fragment->age >= 0 && fragment->age <= LARGEST);
+    rbl_require(audit, fragment->spans && fragment->age >= 0 && fragment->age <= OLDEST);
     rbl_require(audit, rbl_length(fragment->shift) <= 8 * RBL_WORLD_REACH);
-    rbl_require(audit, rbl_length(fragment->velocity) <= LARGEST && rbl_length(fragment->spin) <= LARGEST);
+    rbl_require(audit, rbl_length(fragment->velocity) <= FASTEST && rbl_length(fragment->spin) <= FASTEST);
     for (const rbl_voxel_span *span = fragment->spans + 1; span < fragment->spans + fragment->span_count;
          span++) {
         const rbl_voxel_span *last = span - 1;
