@@ -13,7 +13,7 @@ static const float FAR_TOO_HOT = 4 * RBL_HOTTEST;
 static const float SHARE_SLACK = 0.001f;
 
 static void transfer_within(rbl_archive *archive, float *number, float low, float high) {
-    rbl_transfer(archive, *number);
+    rbl_transfer_floats(archive, number, sizeof *number);
     rbl_expect(archive, *number >= low && *number <= high);
 }
 
