@@ -28,7 +28,7 @@ static rbl_facets facets_of(rbl_heap *heap, model_file file) {
     rbl_facets facets = {0};
     for (const file_mesh *mesh = file.meshes; mesh < file.meshes + file.mesh_count; mesh++) {
         for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-            rbl_facet facet = {0};
+            rbl_mesh_facet facet = {0};
             for (int k = 0; k < 3; k++)
                 facet.corners[k] = mesh->vertices[mesh->triangles[i].corners[k]].position;
             facet.normal = rbl_normalize(rbl_facet_span(&facet));
@@ -55,7 +55,7 @@ static float measure(const rbl_world *world, const rbl_facets *facets) {
     rbl_random random = rbl_random_stream(1, "models");
     float worst = 0, size = rbl_longest_side(bounds);
     for (int i = 0; i < SAMPLES && facets->count; i++) {
-        const rbl_facet *facet = &facets->items[rbl_random_bits(&random) % facets->count];
+        const rbl_mesh_facet *facet = &facets->items[rbl_random_bits(&random) % facets->count];
         rbl_vec3 point = rbl_lerp(facet->corners[i % 3], rbl_facet_center(facet), (float)(i % 2));
         worst = rbl_max(worst, distance_to_parts(world, point));
 

@@ -1,9 +1,7 @@
 #include "core/base/archive.h"
 
+#include "core/base/inline_xxhash.h"
 #include "core/base/sparse.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 enum { WINDOW_BYTES = 16384 };
 

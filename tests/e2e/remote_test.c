@@ -33,10 +33,12 @@ static int stop_server(void **state) {
 #define server_test(test) cmocka_unit_test_setup_teardown(test, scratch_enter, stop_server)
 
 /// Runs a command in here/FOLDER, and on the server from there/FOLDER. They must print the same but for
-/// times, and leave the same files with the same pictures, events and baselines.
+/// times and the progress of a slow run, and leave the same files with the same pictures, events and
+/// baselines.
 static shell_result compare(int status, const char *folder, const char *command) {
     if (!exists("there")) shell_expect(0, "cp -a here there");
-    const char *run = "cd %s/%s && rubble %s %s >$SERVER/printed; status=$?\n"
+    const char *run = "cd %s/%s && rubble %s %s >$SERVER/printed 2>$SERVER/said; status=$?\n"
+                      "sed -E '/: [0-9]+%%(  [0-9]+ (s|min) left)?$/d' $SERVER/said >&2\n"
                       "sed -E '/^  time/d; s/ +[0-9.]+ s$//' $SERVER/printed; exit $status";
     shell_result local = shell_expect(status, run, "here", folder, command, "");
     shell_result remote = shell_expect(status, run, "there", folder, command, "--server $URL");
