@@ -74,6 +74,7 @@ static void derive_mass(rbl_body *body) {
 
 /// Takes up a change of pieces. The frame, and the velocity of each point of it, stay as they were.
 static void update_mass(rbl_physics *physics, rbl_body *body) {
+    rbl_assert(body->piece_count > 0);
     // What is left could be lost in the rounding of what has gone.
     if (body->moments.mass < 0.5 * body->summed_mass) sum_moments(physics, body);
     rbl_vec3 center = rbl_moments_center(&body->moments);
@@ -136,6 +137,7 @@ static rbl_body_id add_empty_body(rbl_physics *physics, rbl_body body) {
 }
 
 rbl_body_id rbl_physics_add_body(rbl_physics *physics, const rbl_body_def *def, rbl_piece_id *ids) {
+    rbl_assert(def->piece_count > 0);
     if (rbl_physics_body_count(physics) == 0) rbl_forget_obstacles(physics);
     rbl_body_id id = add_empty_body(physics, (rbl_body){.center = rbl_point_from(def->pose.position),
                                                         .rotation = def->pose.rotation,
@@ -150,6 +152,7 @@ void rbl_physics_add_pieces(rbl_physics *physics, rbl_body_id body, const rbl_pi
     rbl_body *owner = change_body(physics, body);
     for (uint32_t i = 0; i < count; i++) {
         const rbl_piece_def *def = &pieces[i];
+        rbl_assert(def->collider && def->density > 0);
         ids[i] = rbl_add_piece_record(physics);
         physics->pieces.items[ids[i]] = (rbl_piece){
             .collider = def->collider,
@@ -165,6 +168,7 @@ void rbl_physics_add_pieces(rbl_physics *physics, rbl_body_id body, const rbl_pi
 }
 
 void rbl_physics_remove_piece(rbl_physics *physics, rbl_piece_id piece) {
+    rbl_assert(rbl_is_body_piece(physics, piece));
     rbl_body_id id = physics->pieces.items[piece].body;
     rbl_body *body = change_body(physics, id);
     rbl_wake_neighbours(physics, piece);
@@ -181,6 +185,7 @@ void rbl_physics_remove_piece(rbl_physics *physics, rbl_piece_id piece) {
 }
 
 void rbl_physics_set_density(rbl_physics *physics, rbl_piece_id piece, float density) {
+    rbl_assert(rbl_is_body_piece(physics, piece) && density > 0);
     rbl_piece *changed = &physics->pieces.items[piece];
     rbl_body *body = change_body(physics, changed->body);
     weigh_piece(body, changed, -1);
@@ -190,6 +195,7 @@ void rbl_physics_set_density(rbl_physics *physics, rbl_piece_id piece, float den
 }
 
 rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, uint32_t count) {
+    rbl_assert(count > 0 && count < rbl_body_of_piece(physics, pieces[0])->piece_count);
     rbl_body_id from = physics->pieces.items[pieces[0]].body;
     const rbl_body *whole = change_body(physics, from);
     rbl_body_id id = add_empty_body(physics, (rbl_body){.center = whole->center,
@@ -200,6 +206,7 @@ rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, 
                                                         .set_on = whole->set_on,
                                                         .ploughs_until = whole->ploughs_until});
     for (uint32_t i = 0; i < count; i++) {
+        rbl_assert(physics->pieces.items[pieces[i]].body == from);
         rbl_wake_neighbours(physics, pieces[i]);
         detach_piece(physics, &physics->pieces.items[pieces[i]]);
         attach_piece(physics, id, pieces[i]);
@@ -211,6 +218,7 @@ rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, 
 }
 
 void rbl_physics_push(rbl_physics *physics, rbl_body_id body, rbl_vec3 impulse, rbl_vec3 point) {
+    rbl_assert(rbl_is_body(physics, body));
     const rbl_body *pushed = &physics->bodies.items[body];
     rbl_quat axes = rbl_quat_mul(pushed->rotation, pushed->inertia.axes);
     impulse = limited(impulse, MOST_SPEED * pushed->mass);
@@ -224,6 +232,7 @@ void rbl_physics_push(rbl_physics *physics, rbl_body_id body, rbl_vec3 impulse, 
 }
 
 void rbl_physics_set_motion(rbl_physics *physics, rbl_body_id body, rbl_motion motion) {
+    rbl_assert(rbl_is_body(physics, body));
     rbl_body *moved = change_body(physics, body);
     moved->motion = limited_motion(motion);
     moved->scaled_mass = rbl_mass_for_load(physics, moved);

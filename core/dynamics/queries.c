@@ -1,6 +1,7 @@
 #include "core/dynamics/kernels/kernels.h"
 
 rbl_body_state rbl_physics_body(const rbl_physics *physics, rbl_body_id body) {
+    rbl_assert(rbl_is_body(physics, body));
     const rbl_body *b = &physics->bodies.items[body];
     rbl_point origin = rbl_point_add(b->center, rbl_negate(rbl_rotate(b->rotation, b->local_center)));
     return (rbl_body_state){
@@ -12,8 +13,7 @@ rbl_body_id rbl_physics_body_of(const rbl_physics *physics, rbl_piece_id piece) 
 }
 
 uint32_t rbl_physics_user_of(const rbl_physics *physics, rbl_piece_id piece) {
-    bool is_of_body = piece < physics->pieces.count && physics->pieces.items[piece].body;
-    return is_of_body ? physics->pieces.items[piece].user : RBL_NONE;
+    return rbl_is_body_piece(physics, piece) ? physics->pieces.items[piece].user : RBL_NONE;
 }
 
 /// Visits the pieces of a body that have moved on a step from `since` on, which 0 makes all of them.
@@ -25,6 +25,7 @@ static void visit_pieces(const rbl_physics *physics, rbl_body_id body, uint32_t 
 
 void rbl_physics_visit_body(const rbl_physics *physics, rbl_body_id body, rbl_item_visitor *visit,
                             void *context) {
+    rbl_assert(rbl_is_body(physics, body));
     visit_pieces(physics, body, 0, visit, context);
 }
 

@@ -48,6 +48,7 @@ static void set_slot(rbl_physics *physics, rbl_body *body, uint32_t slot) {
 
 static void wake_one(rbl_physics *physics, rbl_body_id id) {
     rbl_body *body = &physics->bodies.items[id];
+    rbl_assert(id && !body->slot);
     set_slot(physics, body, physics->awake.count);
     rbl_push(physics->heap, &physics->awake, id);
     body->sleep = (rbl_sleep_state){0};
@@ -59,6 +60,7 @@ static void wake_one(rbl_physics *physics, rbl_body_id id) {
 }
 
 void rbl_leave_awake(rbl_physics *physics, rbl_body *body) {
+    rbl_assert(body->slot && rbl_body_in_slot(physics, body->slot) == body);
     rbl_body_id last = physics->awake.items[--physics->awake.count];
     physics->awake.items[body->slot] = last;
     set_slot(physics, &physics->bodies.items[last], body->slot);

@@ -392,6 +392,14 @@ static inline rbl_vec3 rbl_basis_unapply(const rbl_mat3 *basis, rbl_vec3 v) {
     return rbl_vec(rbl_dot(basis->x, v), rbl_dot(basis->y, v), rbl_dot(basis->z, v));
 }
 
+static inline bool rbl_is_body(const rbl_physics *physics, rbl_body_id body) {
+    return body < physics->bodies.count && physics->bodies.items[body].piece_count;
+}
+
+static inline bool rbl_is_body_piece(const rbl_physics *physics, uint32_t piece) {
+    return piece < physics->pieces.count && physics->pieces.items[piece].body;
+}
+
 static inline rbl_body *rbl_body_of_piece(const rbl_physics *physics, uint32_t piece) {
     return &physics->bodies.items[physics->pieces.items[piece].body];
 }

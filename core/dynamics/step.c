@@ -23,6 +23,7 @@ rbl_physics *rbl_physics_create(rbl_heap *heap, rbl_jobs *jobs, const rbl_physic
 }
 
 void rbl_physics_configure(rbl_physics *physics, const rbl_physics_def *def) {
+    rbl_assert(def->ground && def->gravity >= 0 && def->surroundings.find && def->surroundings.get);
     const rbl_physics_def *old = &physics->def;
     if (physics->step > 0 && (def->gravity != old->gravity || def->bodies_collide != old->bodies_collide ||
                               def->ground_material.friction != old->ground_material.friction ||
@@ -55,6 +56,7 @@ static void take_step(rbl_physics *physics) {
 }
 
 void rbl_physics_step(rbl_physics *physics, float seconds) {
+    rbl_assert(seconds > 0);
     physics->impacts.count = physics->escaped.count = physics->fell_asleep.count = 0;
     physics->work_ns = 0;
     physics->call_began = physics->step + 1;

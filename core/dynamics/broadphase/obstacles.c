@@ -51,6 +51,7 @@ static rbl_obstacle ask_for(const rbl_physics *physics, uint32_t key) {
 uint32_t rbl_obstacle_piece(rbl_physics *physics, uint32_t key) {
     if (is_met(physics, key)) return physics->obstacles.items[rbl_key_place(key)].piece;
     rbl_obstacle obstacle = ask_for(physics, key);
+    rbl_assert(obstacle.shape);
     uint32_t index = rbl_add_piece_record(physics);
     physics->pieces.items[index].collider = rbl_collider_create(physics->heap, obstacle.shape);
     physics->pieces.items[index].user = key;
@@ -96,6 +97,7 @@ bool rbl_physics_has_stale_obstacle(const rbl_physics *physics) {
 }
 
 void rbl_forget_obstacles(rbl_physics *physics) {
+    rbl_assert(physics->piece_count == 0);
     if (physics->pieces.count == 1 + physics->free_pieces.count) return;
     for (uint32_t piece = 1; piece < physics->pieces.count; piece++) {
         if (!physics->pieces.items[piece].collider) continue;

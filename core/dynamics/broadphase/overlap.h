@@ -24,6 +24,7 @@ static void overlap_tree(const rbl_wide_tree *tree, rbl_bounds bounds, rbl_item_
     uint32_t stack[TREE_STACK], depth = 0;
     stack[depth++] = tree->root;
     while (depth > 0) {
+        rbl_assert(depth + RBL_FAN <= TREE_STACK);
         const rbl_wide_node *node = &tree->nodes.items[stack[--depth]];
         for (uint32_t set = overlapping_children(node, low, high); set; set &= set - 1) {
             uint32_t child = node->children[lowest_bit(set)];

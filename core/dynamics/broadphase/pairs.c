@@ -22,6 +22,7 @@ static void unlink_pair(rbl_physics *physics, uint32_t link) {
 static void activate_pair(rbl_physics *physics, uint32_t index) {
     rbl_pair *pair = &physics->pairs.items[index];
     const rbl_manifold *manifold = &physics->manifolds.items[pair->manifold];
+    rbl_assert(pair->active == RBL_NONE);
     pair->active = physics->active_pairs.count;
     rbl_push(physics->heap, &physics->active_pairs,
              (rbl_active_pair){pair->pieces[0], pair->pieces[1], manifold->normal,
@@ -29,6 +30,7 @@ static void activate_pair(rbl_physics *physics, uint32_t index) {
 }
 
 static void deactivate_pair(rbl_physics *physics, rbl_pair *pair) {
+    rbl_assert(pair->active < physics->active_pairs.count);
     rbl_active_pair last = physics->active_pairs.items[--physics->active_pairs.count];
     physics->active_pairs.items[pair->active] = last;
     physics->pairs.items[last.pair].active = pair->active;
@@ -36,6 +38,8 @@ static void deactivate_pair(rbl_physics *physics, rbl_pair *pair) {
 }
 
 void rbl_add_pair(rbl_physics *physics, uint32_t a, uint32_t b) {
+    rbl_assert(rbl_is_body_piece(physics, a) &&
+               physics->pieces.items[a].body != physics->pieces.items[b].body);
     uint32_t index = rbl_take_index(&physics->free_pairs, physics->pairs.count);
     if (index == physics->pairs.count) rbl_set_count(physics->heap, &physics->pairs, index + 1);
     physics->pairs.items[index] = (rbl_pair){.pieces = {a, b}, .active = RBL_NONE};
@@ -78,6 +82,7 @@ void rbl_drop_manifolds(rbl_physics *physics, rbl_pair *pair) {
 }
 
 void rbl_drop_pair(rbl_physics *physics, uint32_t index) {
+    rbl_assert(physics->pairs.items[index].pieces[0]);
     rbl_pair *pair = &physics->pairs.items[index];
     rbl_drop_manifolds(physics, pair);
     if (pair->active != RBL_NONE) deactivate_pair(physics, pair);

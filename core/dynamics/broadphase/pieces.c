@@ -15,6 +15,7 @@ uint32_t rbl_add_piece_record(rbl_physics *physics) {
 }
 
 void rbl_drop_piece_record(rbl_physics *physics, uint32_t piece) {
+    rbl_assert(physics->pieces.items[piece].collider);
     rbl_drop_pairs(physics, piece);
     rbl_free(physics->heap, physics->pieces.items[piece].collider);
     physics->pieces.items[piece] = (rbl_piece){0};

@@ -4,6 +4,7 @@
 enum { SEARCHES_PER_JOB = 32, SEARCH_NS = 700 };
 
 void rbl_buffer_move(rbl_physics *physics, uint32_t piece) {
+    rbl_assert(rbl_is_body_piece(physics, piece));
     rbl_wide_move(&physics->tree, piece, physics->sweeps.items[piece].box);
     if (!physics->proxies.items[piece].is_buffered) rbl_push(physics->heap, &physics->move_buffer, piece);
     physics->proxies.items[piece].is_buffered = true;
@@ -38,6 +39,7 @@ static void search_moves(void *context, uint32_t begin, uint32_t end, uint32_t w
         s.piece = physics->move_buffer.items[i];
         const rbl_sweep *sweep = &physics->sweeps.items[s.piece];
         s.slot = sweep->slot;
+        rbl_assert(s.slot != 0);
         s.searched = physics->proxies.items[s.piece].searched;
         uint32_t first = s.finds.count;
         if (physics->def.bodies_collide)

@@ -43,6 +43,7 @@ static void set_child(rbl_wide_tree *tree, uint32_t place, uint32_t child, rbl_b
 }
 
 static void append_child(rbl_wide_tree *tree, uint32_t node, uint32_t child, rbl_bounds bounds) {
+    rbl_assert(tree->nodes.items[node].count < RBL_FAN);
     set_child(tree, node * RBL_FAN + tree->nodes.items[node].count++, child, bounds);
 }
 
@@ -63,6 +64,7 @@ static rbl_wide_entry entry_of(rbl_bounds bounds, uint32_t item) {
 
 /// Reorders two or more entries about the mean of their widest axis, and returns how many come first.
 static uint32_t split(rbl_wide_entry *entries, uint32_t count) {
+    rbl_assert(count >= 2);
     float sum[3] = {0}, squares[3] = {0}, samples = 0;
     for (uint32_t i = 0; i < count; i += 1 + count / SAMPLES_PER_SPLIT, samples++) {
         for (int k = 0; k < 3; k++) {
@@ -163,6 +165,7 @@ void rbl_wide_move(rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds) {
 void rbl_wide_remove(rbl_wide_tree *tree, uint32_t item) {
     uint32_t place = tree->places.items[item];
     rbl_wide_node *node = &tree->nodes.items[place / RBL_FAN];
+    rbl_assert(node->children[place % RBL_FAN] == (item | RBL_ITEM_BIT));
     uint32_t last = --node->count;
     set_child(tree, place, node->children[last], child_bounds(node, last));
     set_child_bounds(node, last, RBL_BOUNDS_EMPTY);

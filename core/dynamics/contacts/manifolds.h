@@ -37,6 +37,7 @@ static void fill_manifold(rbl_manifold *m, const pair_sweep *c, const time_of_im
     m->restitution = rbl_max(first.restitution, second.restitution);
     rbl_vec3 between = b->collider ? rbl_point_sub(a->center, b->center) : rbl_vec(0, 0, 0);
     m->offset = rbl_add(between, rbl_sub(b->arm, a->arm));
+    rbl_assert(p->count <= RBL_MANIFOLD_POINTS);
     m->count = (uint16_t)p->count;
     for (uint32_t i = 0; i < p->count; i++) {
         rbl_vec3 position = p->points[i].position;

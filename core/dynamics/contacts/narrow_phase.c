@@ -20,6 +20,7 @@ static uint32_t update_pairs(rbl_physics *physics, uint32_t first) {
                  &(rbl_pass){physics, first});
 
     uint32_t taken = atomic_load_explicit(&physics->manifolds_taken, memory_order_relaxed);
+    rbl_assert(taken <= most_taken);
     uint32_t reused = taken < unused->count ? taken : unused->count;
     unused->count -= reused;
     physics->manifolds.count += taken - reused;

@@ -59,6 +59,7 @@ static void color_contacts(rbl_physics *physics, uint32_t colors[2]) {
 
         uint32_t a = contact->slots[0] = physics->sweeps.items[contact->slots[0]].slot;
         uint32_t b = contact->slots[1] = physics->sweeps.items[contact->slots[1]].slot;
+        rbl_assert(a != b && (a - 1 < bodies || b - 1 < bodies || b >= physics->awake.count));
         bool one_sided = b == 0;
         color_sets[0] = (rbl_color_set){0};
         uint32_t color = one_sided
@@ -226,6 +227,7 @@ static void add_kinematics(rbl_physics *physics) {
 }
 
 void rbl_solve(rbl_physics *physics) {
+    rbl_assert(physics->awake.count > 1);
     rbl_solver *solver = &physics->solver;
     uint32_t colors[2] = {0, 0};
     add_kinematics(physics);
