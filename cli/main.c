@@ -6,7 +6,7 @@
 #include "cli/help/help.h"
 #include "cli/output/terminal.h"
 #include "cli/process.h"
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 #include "reports/io/files.h"
 #include "reports/io/json.h"
 

@@ -9,9 +9,9 @@
 #include "bench/play/work_budgets.h"
 #include "bench/process/clock.h"
 #include "bench/process/machine.h"
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
+#include "render-headless/files/whole_file.h"
 #include "render-headless/image/png_file.h"
-#include "render-headless/image/whole_file.h"
 #include "render-headless/renderer.h"
 #include "reports/io/files.h"
 

@@ -8,7 +8,7 @@
 
 #include "bench/play/play.h"
 #include "bench/suite/baselines.h"
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 #include "reports/io/files.h"
 #include "reports/suite/outcome.h"
 

@@ -7,7 +7,7 @@
 #include "bench/play/survey.h"
 #include "bench/play/trace.h"
 #include "bench/process/machine.h"
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 
 enum {
     MANY_THREADS = 5,   ///< Odd, and more than a small machine's cores, so that work is split another way.

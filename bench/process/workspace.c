@@ -7,7 +7,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 #include "reports/io/files.h"
 
 #define DRAFT_FOLDER ".rubble-draft"

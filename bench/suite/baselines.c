@@ -7,7 +7,7 @@
 
 #include "bench/suite/baseline_claims.h"
 #include "core/base/hash.h"
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 #include "render-headless/image/png_file.h"
 #include "reports/io/files.h"
 #include "reports/suite/outcome.h"

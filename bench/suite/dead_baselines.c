@@ -4,7 +4,7 @@
 
 #include "bench/suite/baseline_claims.h"
 #include "bench/suite/baselines.h"
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 #include "reports/io/files.h"
 #include "rubble/settings.h"
 

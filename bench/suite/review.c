@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "bench/suite/baselines.h"
+#include "render-headless/files/inputs.h"
 #include "render-headless/image/diff.h"
-#include "render-headless/image/inputs.h"
 #include "render-headless/image/png_file.h"
 #include "reports/io/files.h"
 #include "reports/suite/outcome.h"

@@ -9,7 +9,7 @@
 #include "bench/suite/dead_baselines.h"
 #include "bench/suite/scene_check.h"
 #include "core/base/hash.h"
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 #include "reports/io/files.h"
 #include "reports/suite/findings.h"
 #include "reports/suite/outcome.h"

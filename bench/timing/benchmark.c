@@ -8,6 +8,7 @@
 #include "bench/timing/bench_record.h"
 #include "bench/timing/sweep.h"
 #include "bench/timing/timed_run.h"
+#include "render-headless/files/inputs.h"
 #include "reports/io/files.h"
 
 enum { RUNS_A_REVIEW = 10, MOST_RUNS_AGAINST = 100 };
@@ -267,6 +268,7 @@ static bool time_all(bench *self, rbl_error *error) {
 bool benchmark_run(pool *memory, const observer *watcher, const benchmark_def *def, bench_record *record,
                    rbl_error *error) {
     bench self = {.def = def, .memory = memory};
+    if (def->against_scenes) inputs_add(def->against_scenes);
     if (!workspace_open(&self.place, memory, watcher, def->options->out, BENCH_FILE, &bench_format, error))
         return false;
     bool ok = time_all(&self, error) && gather(&self, memory, record, error) &&

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 #include "reports/io/files.h"
 #include "reports/timing/log_reader.h"
 

@@ -7,7 +7,7 @@
 #include "bench/timing/bench_record.h"
 #include "bench/timing/log_search.h"
 #include "core/base/hash.h"
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 #include "reports/io/files.h"
 #include "reports/timing/log_reader.h"
 

@@ -6,7 +6,7 @@
 
 #include "bench/play/frame_log.h"
 #include "bench/process/machine.h"
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 #include "render-headless/loader/subprocess.h"
 #include "reports/io/files.h"
 

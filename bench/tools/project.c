@@ -10,7 +10,7 @@
 #include "bench/tools/stripped_copy.h"
 #include "bench/tools/workflow.h"
 #include "lua/editor/definitions.h"
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 #include "reports/io/files.h"
 
 extern const char embedded_cli_starter_gate_lua[], embedded_cli_starter_luarc_json[];

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "bench/process/machine.h"
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 #include "reports/io/files.h"
 
 /// An ELF file runs from its segments alone. The linker puts all else after them, with the table of sections.

@@ -2,8 +2,8 @@
 /// separate processes and memory does not grow with their length. One or more reels then become a film.
 #pragma once
 
+#include "render-headless/files/whole_file.h"
 #include "render-headless/image/image.h"
-#include "render-headless/image/whole_file.h"
 
 /// Starts a reel. Finish it with whole_file_commit or whole_file_discard.
 bool film_reel_open(whole_file *reel, const char *path, rbl_error *error);

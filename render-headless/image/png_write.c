@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 
 /// libdeflate's levels. Screenshots are kept for good, as baselines; diffs and films are looked at once.
 enum { LEVEL_TO_KEEP = 6, LEVEL_FOR_FILM = 3, LEVEL_FOR_PALETTE = 1 };

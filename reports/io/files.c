@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "render-headless/image/inputs.h"
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/inputs.h"
+#include "render-headless/files/whole_file.h"
 
 enum { OPEN_FOLDERS = 16 };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 #include "reports/io/json.h"
 #include "reports/run/checks.h"
 

@@ -1,6 +1,6 @@
 #include "reports/suite/suite_pages.h"
 
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 #include "reports/io/files.h"
 #include "reports/suite/suite_formats.h"
 

@@ -111,6 +111,18 @@ static void reports_of_other_reports_keep_them(void **state) {
                   "rubble review r/review-pictures/old baselines --out r");
 }
 
+static void the_older_side_of_a_benchmark_is_kept(void **state) {
+    (void)state;
+    write_text("s/a.lua", ONE_SECOND("presets = {'off'}") TOWER);
+    const char *bench = "rubble bench s --no-render --runs 1";
+    shell_expect(0, "%s --out o && cp s/a.lua o/a", bench);
+    assert_spares("o/a/off/run-1.csv",
+                  pool_format(&scratch_memory, "%s --against-scenes o/a --out o", bench));
+    assert_spares("o/bench.json", pool_format(&scratch_memory, "%s --against-scenes o --out o", bench));
+    shell_expect(0, "cp \"$(command -v rubble)\" o/summary.md && chmod +x o/summary.md");
+    assert_spares("o/summary.md", pool_format(&scratch_memory, "%s --against o/summary.md --out o", bench));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_replay_keeps_its_log_however_the_path_is_spelt),
@@ -120,6 +132,7 @@ int main(void) {
         scratch_test(results_never_take_the_place_of_baselines),
         scratch_test(a_baseline_that_a_scene_reads_is_neither_pruned_nor_updated),
         scratch_test(reports_of_other_reports_keep_them),
+        scratch_test(the_older_side_of_a_benchmark_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 #include "reports/io/files.h"
 
 enum { SIGNAL_STATUS = 128 };

@@ -5,7 +5,7 @@
 
 #include "bench/process/clock.h"
 #include "bench/service/http_status.h"
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 
 enum { NAP_US = 20000 };
 

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 #include "reports/io/files.h"
 
 /// Submitted files are given this time, so any other marks a file that the job wrote.

@@ -1,6 +1,8 @@
 #include "lua/bindings/scene/expect.h"
 
-#include "core/base/hash.h"
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "lua/bindings/binding.h"
 #include "lua/sandbox/errors.h"
 
@@ -20,7 +22,7 @@ static uint64_t site_of_caller(lua_State *L) {
         for (int i = 0; i < count; i++) is_new &= functions[i] != function;
         if (!is_new) continue;
         int lines[] = {frame.linedefined, frame.currentline};
-        site = rbl_hash(rbl_hash_bytes(site, frame.source, frame.srclen), lines);
+        site = XXH64(lines, sizeof lines, XXH64(frame.source, frame.srclen, site));
         functions[count++] = function;
         if (count == FRAMES_OF_A_SITE) break;
     }

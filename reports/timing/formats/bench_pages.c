@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 #include "reports/io/files.h"
 #include "reports/timing/formats/bench_formats.h"
 

@@ -1,11 +1,11 @@
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 
 /// A path that cannot be written is the caller's to fix; a full or failing disk is not.
 static bool fail_writing(const char *path, int cause, rbl_error *error) {

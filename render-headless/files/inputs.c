@@ -1,4 +1,4 @@
-#include "render-headless/image/inputs.h"
+#include "render-headless/files/inputs.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -7,7 +7,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "core/base/hash.h"
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 /// Only the pages that are used take memory.
 enum { SLOTS = 1 << 20 };
@@ -28,7 +29,7 @@ static bool find(const char *path, bool adds) {
     struct stat status;
     if (!slots || stat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
         return false;
-    uint64_t key = rbl_hash(rbl_hash(0, status.st_dev), status.st_ino) | 1;
+    uint64_t key = XXH64(&status.st_ino, sizeof status.st_ino, status.st_dev) | 1;
     for (uint64_t probe = 0; probe < SLOTS; probe++) {
         _Atomic uint64_t *slot = &slots[(key / 2 + probe) % SLOTS];
         uint64_t held = *slot;

@@ -1,4 +1,4 @@
-#include "render-headless/image/whole_file.h"
+#include "render-headless/files/whole_file.h"
 
 #include <signal.h>
 #include <string.h>
