@@ -92,7 +92,8 @@ manual_table manual_calls(pool *memory) {
 static void add_field(manual_table *table, const char *key, const option *field) {
     pool *memory = table->memory;
     manual_add_row(table, key, field->name);
-    manual_add_cell(table, plain_type(memory, annotation_type(field)));
+    manual_add_cell(table,
+                    field->type == OPTION_ROTATION ? "rotation" : plain_type(memory, annotation_type(field)));
 
     char *meaning = pool_copy(memory, field->summary), *usual = strstr(meaning, DEFAULT);
     if (usual) {

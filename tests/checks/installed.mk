@@ -10,7 +10,7 @@ EXAMPLES := $(addprefix examples/,README.md $(call sources,docs,*.md))
 STAGE_CHECKS := check-library check-game-loop check-shells check-examples-refuse check-editor
 
 .PHONY: stage test-examples installed-checks test-installed test-installed-full test-distros
-.PHONY: docs check-manual check-actions check-package $(STAGE_CHECKS) $(EXAMPLES)
+.PHONY: docs check-manual check-manual-refuse check-actions check-package $(STAGE_CHECKS) $(EXAMPLES)
 
 # With a DESTDIR, so that the system's cache of libraries is left alone.
 stage: installable
@@ -27,14 +27,17 @@ $(STAGE_CHECKS): check-%: stage
 docs check-manual: $(BUILD)/rubble
 	@tests/checks/manual $< $(if $(filter docs,$@),--write)
 
+check-manual-refuse: $(BUILD)/rubble
+	@tests/checks/manual-refuse $<
+
 check-actions:
 	@tests/checks/actions
 
 check-package: installable
 	@tests/checks/package $(BUILD)
 
-installed-checks: check-manual check-actions check-package check-library check-game-loop check-shells check-examples-refuse \
-    test-examples
+installed-checks: check-manual check-actions check-package check-library check-game-loop check-shells \
+    check-examples-refuse check-manual-refuse test-examples
 
 test-installed:
 	@.ci/install build render checks package installed

@@ -1,5 +1,7 @@
 #include "tests/e2e/support.h"
 
+#include <string.h>
+
 #include "cli/arguments.h"
 #include "cli/remote.h"
 
@@ -49,6 +51,10 @@ static void bad_usage_is_status_2_and_says_what_was_meant(void **state) {
         {"test . --shard 3/2", "I from 1 to N"},
         {"test . --preset ../x", "names with commas"},
         {"test . -j0", "--jobs must be"},
+        {"generate lua calls", "'calls' is one too many"},
+        {"generate markdown", "use calls, fields"},
+        {"generate markdown fields blast.raduis", "did you mean 'blast.radius'?"},
+        {"generate markdown materials explode", "no figure 'explode'"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         shell_result result = shell_expect(2, "rubble %s", cases[i][0]);
@@ -56,6 +62,21 @@ static void bad_usage_is_status_2_and_says_what_was_meant(void **state) {
         assert_string_equal(result.out, "");
     }
     assert_false(exists("out"));
+}
+
+static void a_table_of_the_manual_has_the_rows_asked_for_and_no_empty_column(void **state) {
+    (void)state;
+    assert_string_equal(shell_expect(0, "rubble generate markdown fields tree.height 'sphere.rad*'").out,
+                        "| Field | Type | Default | Meaning |\n|---|---|---|---|\n"
+                        "| `height` | number | 5 | Metres to the top of the crown. From 0.5 to 200. |\n"
+                        "| `radius` | number | required | Metres. |\n");
+    assert_contains(shell_expect(0, "rubble generate markdown calls at").out,
+                    "| Call | Meaning |\n|---|---|\n| `at(time, callback)` | ");
+    assert_contains(shell_expect(0, "rubble generate markdown commands generate").out, "man\\|bash");
+
+    const char *melting = shell_expect(0, "rubble generate markdown materials melting_point young").out;
+    assert_contains(melting, "| `steel` | 1450 | 200e9 |\n");
+    assert_null(strstr(melting, "wood"));
 }
 
 static void results_that_cannot_be_printed_are_status_3(void **state) {
@@ -67,6 +88,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(help_and_the_manual_name_every_command_and_option),
         scratch_test(bad_usage_is_status_2_and_says_what_was_meant),
+        scratch_test(a_table_of_the_manual_has_the_rows_asked_for_and_no_empty_column),
         scratch_test(results_that_cannot_be_printed_are_status_3),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

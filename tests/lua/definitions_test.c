@@ -13,7 +13,7 @@ static const char *print_definitions(void) {
 static void fields_arguments_and_events_have_their_types(void **state) {
     (void)state;
     const char *text = print_definitions();
-    assert_contains(text, "---@field name string # A new one.\n");
+    assert_contains(text, "---@field name string # A name that is not yet in use.\n");
     assert_contains(text, "---@field openings? rubble.fields.wall.openings[] # ");
     assert_contains(text, "---@param fields? rubble.fields.house\n---@return rubble.Part[]\nfunction "
                           "Object:house(fields) end\n");

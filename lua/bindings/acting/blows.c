@@ -80,7 +80,6 @@ const binding blow_calls[] = {
 const binding scar_methods[] = {
     {"holes", part_holes, "Its bullet holes, oldest first, in world space.",
      .gives = "{ position: Vector, exit: Vector, radius: number, through: boolean }[]"},
-    {"stage", part_stage, "Intact, marked, breached or broken, if it has a coat or rebar.",
-     .gives = "string?"},
+    {"stage", part_stage, "How far it is worn, if it has a coat or rebar.", .gives = "string?"},
     {0},
 };

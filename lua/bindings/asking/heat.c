@@ -35,9 +35,10 @@ static int part_fire_power(lua_State *L) {
 }
 
 const binding heat_methods[] = {
-    {"temperature", part_temperature, "Degrees Celsius: the mean through it.", .gives = "number"},
-    {"surface_temperature", part_surface_temperature, "Degrees Celsius: the mean over its surface.",
+    {"temperature", part_temperature, "Its mean temperature throughout, in degrees Celsius.",
      .gives = "number"},
+    {"surface_temperature", part_surface_temperature,
+     "The mean temperature of its surface, in degrees Celsius.", .gives = "number"},
     {"burning", part_burning, "Whether it is alight.", .gives = "boolean"},
     {"fire_power", part_fire_power, "Watts that its fire gives off.", .gives = "number"},
     {"fuel", part_fuel, "Kilograms left to burn.", .gives = "number"},

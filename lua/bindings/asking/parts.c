@@ -14,7 +14,7 @@ static rbl_part_info self_info(lua_State *L) {
 static rbl_part_info self_with_shape(lua_State *L) {
     rbl_part_info part = self_info(L);
     if (part.discarded)
-        raise_bad_input(L, "%s was discarded by a restore, and has no shape any more", part.path);
+        raise_bad_input(L, "%s was discarded by a restore or a remove, and has no shape any more", part.path);
     return part;
 }
 

@@ -27,8 +27,8 @@ const option object_options[] = {
      OPTION_VECTOR, .stored_at = IN(object_request, def.spin)},
     {"stress", "Whether its bonds carry load. Default the scene's.", OPTION_BOOLEAN,
      .stored_at = IN(object_request, stress), IN(object_request, has_stress)},
-    {"soil", "Whether it settles, or the material that it settles into. Default as the ground.", OPTION_VALUE,
-     .stored_at = IN(object_request, soil), .accepts = "boolean|Material"},
+    {"soil", "Whether it settles, or the material that it settles into. Default the ground's `soft`.",
+     OPTION_VALUE, .stored_at = IN(object_request, soil), .accepts = "boolean|Material"},
     {0},
 };
 
@@ -217,7 +217,7 @@ static int part_precut(lua_State *L) {
 }
 
 const binding object_calls[] = {
-    {"object", call_object, "A group of parts that may bond to each other.", object_options,
+    {"object", call_object, "Makes a group of parts that may bond to each other.", object_options,
      .gives = "Object"},
     {0},
 };

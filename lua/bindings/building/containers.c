@@ -177,7 +177,7 @@ const binding fluid_calls[] = {
 };
 
 const binding filling_methods[] = {
-    {"liters", part_liters, "What is left in it, if it is hollow.", .gives = "number"},
+    {"liters", part_liters, "The liters that are left in it.", .gives = "number"},
     {"contents", part_contents, "What it holds, or nil if it is solid.",
      .gives =
          "{ fluid: string, liters: number, capacity: number, flow: number, holes: integer, level: number?, "

@@ -16,7 +16,7 @@ typedef struct {
 #define POINT(name) OPTION_VALUE, .stored_at = IN(material_request, name), .accepts = "number|false"
 
 static const option material_options[] = {
-    {"name", "A new one.", OPTION_TEXT, MATERIAL(name), .required = true},
+    {"name", "A name that is not yet in use.", OPTION_TEXT, MATERIAL(name), .required = true},
     {"base", "The material that gives every field that is left out. Default \"concrete\".", OPTION_MATERIAL,
      .stored_at = IN(material_request, base)},
     {"density", "kg/m³, from 1 to 100,000.", OPTION_FLOAT, MATERIAL(density)},

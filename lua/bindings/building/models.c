@@ -264,7 +264,7 @@ static int call_model(lua_State *L) {
 }
 
 const binding model_calls[] = {
-    {"model", call_model, "An object from a mesh file.", model_options, .gives = "Object"},
+    {"model", call_model, "Builds an object from a mesh file.", model_options, .gives = "Object"},
     {0},
 };
 

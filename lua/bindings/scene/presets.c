@@ -15,7 +15,7 @@ typedef struct {
 } preset_request;
 
 static const option preset_options[] = {
-    {"name", "A new one.", OPTION_TEXT, IN(preset_request, name), .required = true},
+    {"name", "A name that is not yet in use.", OPTION_TEXT, IN(preset_request, name), .required = true},
     {"base", "The preset that gives every setting that is left out. Default \"high\".", OPTION_TEXT,
      .stored_at = IN(preset_request, base)},
     {0},
