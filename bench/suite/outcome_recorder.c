@@ -45,6 +45,7 @@ static void record_end(pool *memory, outcome_record *outcome, const rbl_world *w
     if (outcome->pin != PIN_HASHES) return;
 
     text_list loose = paths_in_state(memory, world, RBL_PART_LOOSE);
+    outcome->hash_version = RBL_HASH_VERSION;
     outcome->seed = rbl_world_rules(world)->seed;
     outcome->broken = join_if_short(memory, &broken);
     outcome->loose = join_if_short(memory, &loose);

@@ -1,9 +1,8 @@
 /// Summaries of a whole world: its counts and its hashes.
 #include "core/base/hash.h"
-#include "core/matter/lattices/lattices.h"
 #include "core/matter/parts/bodies.h"
 #include "core/matter/parts/bonds.h"
-#include "core/world/world.h"
+#include "core/world/save.h"
 
 #define STAT(field) .name = #field, .offset = offsetof(rbl_stats, field)
 
@@ -90,29 +89,7 @@ uint64_t rbl_world_part_hash(const rbl_world *world, rbl_part_id id) {
     return rbl_hash(bonds, record);
 }
 
-static uint64_t hash_show(const rbl_world *world, uint64_t hash) {
-    hash = rbl_hash(rbl_hash(hash, world->queue.shown), world->debris.history);
-    for (uint32_t i = 0; i < world->debris.live.count; i++) {
-        rbl_chunk_view chunk = rbl_debris_view(&world->debris, i);
-        hash = rbl_hash(rbl_hash(rbl_hash(hash, chunk.solid.pose), chunk.velocity), chunk.volume);
-    }
-    for (uint32_t i = 0; i < world->particles.live.count; i++) {
-        rbl_particle_view particle = rbl_particles_view(&world->particles, i);
-        hash = rbl_hash(hash, particle);
-    }
-    for (uint32_t i = 0; i < world->stains.live.count; i++)
-        hash = rbl_hash(hash, world->stains.live.items[i]);
-    return rbl_marks_hash(&world->marks, hash);
-}
-
 rbl_hashes rbl_world_hashes(const rbl_world *world) {
-    uint64_t outcome = rbl_hash(world->context.events.hash, world->context.step);
-    for (uint32_t i = 1; i <= rbl_world_part_count(world); i++) {
-        uint64_t part = rbl_world_part_hash(world, (rbl_part_id){i});
-        outcome = rbl_hash(outcome, part);
-    }
-    outcome = rbl_lattices_hash(&world->lattices, outcome);
-    outcome = rbl_voxels_hash(&world->voxels, outcome);
-    outcome = rbl_fluids_hash(&world->fluids, rbl_fuses_hash(&world->fuses, outcome));
-    return (rbl_hashes){outcome, hash_show(world, outcome)};
+    uint64_t outcome = rbl_world_hash_tier(world, RBL_TIER_OUTCOME, 0);
+    return (rbl_hashes){outcome, rbl_world_hash_tier(world, RBL_TIER_SHOW, outcome)};
 }

@@ -46,6 +46,7 @@ static const json_field outcome_fields[] = {
     JSON_OPTIONAL(outcome_record, unlisted_preset, &json_bool),
     JSON_OPTIONAL(outcome_record, expectations, JSON_LIST_OF(&tally_json)),
     JSON_OPTIONAL(outcome_record, seed, &json_seed),
+    JSON_OPTIONAL(outcome_record, hash_version, &json_count),
     JSON_OPTIONAL(outcome_record, counts, &json_named),
     JSON_OPTIONAL(outcome_record, broken, &json_texts),
     JSON_OPTIONAL(outcome_record, loose, &json_texts),
@@ -256,7 +257,12 @@ static void compare_hashes(comparison *self) {
     if (!same_time(end_time(before), end_time(after)))
         say(self, "it lasts %.4g s (was %.4g s)", end_time(after), end_time(before));
 
-    const char *outcome = first_difference(self, false), *state = first_difference(self, true);
+    bool are_comparable = before->hash_version == after->hash_version;
+    const char *outcome = are_comparable ? first_difference(self, false) : NULL;
+    const char *state = are_comparable ? first_difference(self, true) : NULL;
+    if (!are_comparable)
+        say(self, "its hashes cannot be compared, since another release of Rubble took the baseline's in "
+                  "another way");
     if (outcome)
         say(self, "%s", outcome);
     else if (state)
@@ -265,9 +271,9 @@ static void compare_hashes(comparison *self) {
     size_t said = self->sentences.count;
     compare_fates(self);
     compare_counts(self);
-    if (outcome && self->sentences.count == said)
-        say(self,
-            "what breaks and what comes loose is the same, so the change is in shape, health or motion");
+    if ((outcome || !are_comparable) && self->sentences.count == said)
+        say(self, "what breaks and what comes loose is the same%s",
+            outcome ? ", so the change is in shape, health or motion" : "");
 }
 
 text_list outcome_lost_expectations(pool *memory, const expectation_tallies *before,

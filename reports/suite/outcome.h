@@ -47,6 +47,7 @@ typedef struct {
 
     // With PIN_HASHES only:
     uint64_t seed;
+    uint32_t hash_version;        ///< The RBL_HASH_VERSION of the checkpoints. The first, 1, is not written.
     text_list broken, loose;      ///< Paths of parts, at the end, with runs joined: "house/wall/1-4,7".
     LIST(checkpoint) checkpoints; ///< In order, from time 0 to the end.
 } outcome_record;

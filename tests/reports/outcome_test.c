@@ -59,6 +59,17 @@ static void a_change_of_the_show_alone_is_told_apart(void **state) {
         "the outcome is the same, but the show (debris, particles) first differs between 0.75 s and 1.00 s");
 }
 
+static void hashes_of_another_version_fail_as_that_and_not_as_a_change(void **state) {
+    (void)state;
+    outcome_record same = make_outcome("h/wall/1", 1, 0), other = make_outcome("h/wall/2", 1, 0);
+    same.hash_version = other.hash_version = 2;
+    assert_string_equal(
+        differences(make_outcome("h/wall/1", 1, 9), same),
+        "its hashes cannot be compared, since another release of Rubble took the baseline's in another way; "
+        "what breaks and what comes loose is the same");
+    assert_contains(differences(make_outcome("h/wall/1", 1, 9), other), "1 more part broke: h/wall/2");
+}
+
 static void a_shorter_run_differs_though_its_hashes_agree(void **state) {
     (void)state;
     outcome_record after = make_outcome("", 0, 9);
@@ -96,6 +107,7 @@ int main(void) {
         scratch_test(a_record_agrees_with_itself_through_a_file),
         scratch_test(a_change_says_from_when_and_which_parts),
         scratch_test(a_change_of_the_show_alone_is_told_apart),
+        scratch_test(hashes_of_another_version_fail_as_that_and_not_as_a_change),
         scratch_test(a_shorter_run_differs_though_its_hashes_agree),
         scratch_test(a_list_too_long_to_keep_blames_no_part),
         scratch_test(pinned_counts_ignore_the_hashes),

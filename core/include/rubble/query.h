@@ -141,15 +141,20 @@ typedef struct {
 extern const rbl_stat rbl_stat_table[];
 double rbl_stats_get(const rbl_stats *stats, const rbl_stat *stat);
 
+/// Goes up when the hashes are taken in another way. Those of two versions cannot be compared.
+enum { RBL_HASH_VERSION = 2 };
+
+/// Of the lasting state that rbl_world_save writes, less what no step changes: rules, materials, colours and
+/// skins.
 typedef struct {
-    uint64_t outcome; ///< Parts, bonds, bodies and all events so far. No setting changes it.
+    uint64_t outcome; ///< All matter, what acts on it, and all events so far. No setting changes it.
     uint64_t state;   ///< That, and the show.
 } rbl_hashes;
 
 /// Takes time in proportion to the whole world.
 rbl_hashes rbl_world_hashes(const rbl_world *world);
 
-/// One part's share of the outcome hash, to find where two runs differ.
+/// A hash of one part's state, pose, motion, bonds, heat and scars, to find where two runs differ.
 uint64_t rbl_world_part_hash(const rbl_world *world, rbl_part_id id);
 
 #ifdef __cplusplus

@@ -1,6 +1,5 @@
 #include "core/matter/lattices/lattices.h"
 
-#include "core/base/hash.h"
 #include "core/damage/waves/shield.h"
 
 enum { BUILD_NS = 40, MOVED_PART_NS = 40, BLAST_POINT_NS = 3, SHOVE_NS = 60 };
@@ -169,13 +168,3 @@ static void take_blast(void *self, rbl_shield *shield) {
 }
 
 const rbl_matter_answers rbl_lattices_answers = {.blast = take_blast};
-
-uint64_t rbl_lattices_hash(const rbl_lattices *lattices, uint64_t hash) {
-    for (uint32_t i = 0; i < lattices->all.count; i++) {
-        const rbl_lattice *lattice = &lattices->all.items[i];
-        double record[] = {lattice->spring_count, lattice->elastic, lattice->work, lattice->asleep};
-        hash = rbl_hash_bytes(rbl_hash(hash, record), lattice->nodes.items,
-                              lattice->nodes.count * sizeof(rbl_lattice_node));
-    }
-    return hash;
-}

@@ -37,9 +37,6 @@ void rbl_lattice_pin(rbl_lattice *lattice, uint32_t point, bool is_pinned);
 /// Moves the lattices on, and then strikes what their points have landed hard on. `self` is an rbl_lattices.
 void rbl_lattices_step(void *self);
 
-/// The hash of what `hash` stands for, followed by the lattices' state.
-uint64_t rbl_lattices_hash(const rbl_lattices *lattices, uint64_t hash);
-
 static inline void rbl_lattice_wake(rbl_lattice *lattice) {
     lattice->asleep = false;
     lattice->calm_seconds = 0;

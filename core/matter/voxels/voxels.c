@@ -125,14 +125,3 @@ bool rbl_voxels_shape(rbl_voxels *voxels, const rbl_voxel_edit_def *def, rbl_bou
     }
     return true;
 }
-
-uint64_t rbl_voxels_hash(const rbl_voxels *voxels, uint64_t hash) {
-    for (uint32_t i = 0; i < voxels->grids.all.count; i++)
-        hash = rbl_grid_hash(voxels->grids.all.items[i], hash);
-    for (uint32_t i = 0; i < voxels->fragments.count; i++) {
-        const rbl_voxel_fragment *fragment = &voxels->fragments.items[i];
-        hash = rbl_hash_bytes(hash, fragment->spans, fragment->span_count * sizeof *fragment->spans);
-        hash = rbl_hash(rbl_hash(rbl_hash(hash, fragment->shift), fragment->velocity), fragment->spin);
-    }
-    return hash;
-}

@@ -76,9 +76,6 @@ void rbl_voxels_settle(rbl_voxels *voxels, rbl_grid *grid, const rbl_edit_report
 /// Does that for what has been filled in without support since the last step.
 void rbl_voxels_settle_fillings(rbl_voxels *voxels, rbl_grid *grid);
 
-/// The hash of what `hash` stands for, followed by the grids and the fragments.
-uint64_t rbl_voxels_hash(const rbl_voxels *voxels, uint64_t hash);
-
 // harm.c. `self` is an rbl_voxels.
 
 /// Takes hit points off each voxel in a ball that is one lump across.

@@ -1,6 +1,5 @@
 #include "core/show/debris/debris.h"
 
-#include "core/base/hash.h"
 #include "core/geometry/precise.h"
 
 enum {
@@ -172,7 +171,6 @@ static void launch_chunk(rbl_debris *debris, rbl_launch *launch, const rbl_ready
         rbl_stage_chunks_fly(&debris->stage) ? rbl_launch_motion(launch, position) : (rbl_motion){0};
     set_going(debris, chunk, motion, ready->collider);
     rbl_push(&debris->stage.context->heap, &debris->live, slot);
-    debris->history = rbl_hash(debris->history, position);
 }
 
 uint64_t rbl_debris_launch_work(const rbl_debris *debris, uint32_t count) {

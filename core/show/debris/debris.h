@@ -40,7 +40,6 @@ typedef struct {
     uint64_t launched; ///< In the world's life, which is the id of the last.
     RBL_ARRAY(rbl_life_rule) life_rules;
     uint32_t next_due;              ///< No chunk needs a look before this step, unless the stage changes.
-    uint64_t history;               ///< A hash of every launch.
     rbl_indices appeared, vanished; ///< The parts that the solver has yet to be told of.
     rbl_indices nearby;
 } rbl_debris;

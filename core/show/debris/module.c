@@ -45,7 +45,7 @@ static const rbl_polytope *shape_in_slot(const void *context, uint32_t slot) {
 
 static void transfer(void *self, rbl_archive *archive) {
     rbl_debris *debris = self;
-    rbl_transfer(archive, debris->launched, debris->history);
+    rbl_transfer(archive, debris->launched);
     rbl_transfer_plain(archive, &debris->live);
     rbl_transfer_plain(archive, &debris->free_slots);
     if (rbl_is_loading(archive)) {

@@ -192,12 +192,6 @@ static void step(void *self) {
     remove_spent(marks);
 }
 
-uint64_t rbl_marks_hash(const rbl_marks *marks, uint64_t hash) {
-    for (uint32_t i = 0; i < marks->live.count; i++)
-        hash = rbl_hash(rbl_hash(hash, marks->labels.items[i].host), marks->live.items[i]);
-    return hash;
-}
-
 static void transfer(void *self, rbl_archive *archive) {
     rbl_marks *marks = self;
     rbl_transfer(archive, marks->made);

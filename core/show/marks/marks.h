@@ -39,8 +39,6 @@ void rbl_marks_obey(rbl_marks *marks);
 /// Those of the part that this one is, or was cut from.
 rbl_mark_list rbl_marks_of(const rbl_marks *marks, uint32_t part);
 
-uint64_t rbl_marks_hash(const rbl_marks *marks, uint64_t hash);
-
 /// Makes the marks of an event. No part may have moved since it.
 void rbl_marks_follow(rbl_marks *marks, const rbl_event *event);
 

@@ -1,7 +1,6 @@
 /// A container's life: built, pierced and refilled.
 #include <stdio.h>
 
-#include "core/base/hash.h"
 #include "core/base/sparse.h"
 #include "core/geometry/measure.h"
 #include "core/geometry/precise.h"
@@ -193,17 +192,4 @@ rbl_container_info rbl_container_describe(const rbl_fluids *fluids, const rbl_co
     rbl_vec3 up = rbl_unrotate(pose.rotation, rbl_vec(0, 1, 0));
     info.level = pose.position.y + rbl_cavity_level(container->cavity, up, amount, container->level);
     return info;
-}
-
-uint64_t rbl_fluids_hash(const rbl_fluids *fluids, uint64_t hash) {
-    for (uint32_t i = 0; i < fluids->containers.count; i++) {
-        const rbl_container *container = fluids->containers.items[i];
-        hash = rbl_hash(rbl_hash(hash, container->amount), container->holes.count);
-    }
-    for (uint32_t i = 0; i < fluids->pools.count; i++) {
-        const rbl_puddle *pool = &fluids->pools.items[i];
-        hash = rbl_hash(rbl_hash(hash, pool->place.position), pool->volume);
-        hash = rbl_hash(rbl_hash(hash, pool->radius), pool->fire.alight);
-    }
-    return hash;
 }

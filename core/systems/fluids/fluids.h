@@ -133,7 +133,6 @@ void rbl_fluids_refill(rbl_fluids *fluids, rbl_container *container);
 void rbl_container_weigh(const rbl_fluids *fluids, const rbl_container *container, bool exactly);
 
 rbl_container_info rbl_container_describe(const rbl_fluids *fluids, const rbl_container *container);
-uint64_t rbl_fluids_hash(const rbl_fluids *fluids, uint64_t hash);
 
 /// Pascals above the air's.
 double rbl_container_pressure(const rbl_container *container);

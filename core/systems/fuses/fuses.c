@@ -1,6 +1,5 @@
 #include "core/systems/fuses/fuses.h"
 
-#include "core/base/hash.h"
 #include "core/base/sparse.h"
 #include "core/damage/waves/wave.h"
 #include "core/geometry/measure.h"
@@ -126,12 +125,6 @@ const rbl_fuse *rbl_fuses_find(const rbl_fuses *fuses, uint32_t part) {
     for (uint32_t i = fuses->next; i < fuses->burning.count; i++)
         if (fuses->burning.items[i].part == part) return &fuses->burning.items[i];
     return NULL;
-}
-
-uint64_t rbl_fuses_hash(const rbl_fuses *fuses, uint64_t hash) {
-    for (uint32_t i = fuses->next; i < fuses->burning.count; i++)
-        hash = rbl_hash(hash, fuses->burning.items[i]);
-    return hash;
 }
 
 static void drop_charge(rbl_fuses *fuses, uint32_t part) {

@@ -54,5 +54,3 @@ rbl_blast_def rbl_fuses_blast(const rbl_fuses *fuses, uint32_t index);
 
 /// NULL unless it is burning.
 const rbl_fuse *rbl_fuses_find(const rbl_fuses *fuses, uint32_t part);
-
-uint64_t rbl_fuses_hash(const rbl_fuses *fuses, uint64_t hash);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/base/check.h"
-#include "core/base/hash.h"
 
 /// Spare runs that a chunk gets whenever it is packed, besides a quarter of what it has.
 enum { SPARE_RUNS = 64 };
@@ -154,32 +153,6 @@ rbl_voxel_box rbl_block_box(uint32_t key) {
         box.max[axis] = box.min[axis] + RBL_BLOCK_MASK;
     }
     return box;
-}
-
-static uint64_t hash_chunk(const rbl_voxel_chunk *chunk, int32_t x, int32_t z, uint64_t hash) {
-    for (uint32_t i = 0; i < RBL_COUNT_OF(chunk->columns); i++) {
-        rbl_voxel_column column = chunk->columns[i];
-        uint64_t place = (uint64_t)rbl_block_key(x, 0, z) << 8 | i;
-        if (column.count)
-            hash = rbl_hash_bytes(hash + place, chunk->runs.items + column.first,
-                                  column.count * sizeof(rbl_run));
-    }
-    return hash;
-}
-
-uint64_t rbl_grid_hash(const rbl_grid *grid, uint64_t hash) {
-    hash = rbl_hash(rbl_hash(rbl_hash(hash, grid->def.position), grid->def.voxel), grid->mass_lost);
-    for (uint32_t i = 1; i < grid->paints.count; i++) {
-        const rbl_known_paint *paint = &grid->paints.items[i];
-        hash = rbl_hash_bytes(rbl_hash(hash, paint->color), paint->material->name,
-                              strlen(paint->material->name));
-    }
-    for (int32_t z = 0; z < (int32_t)grid->def.size[2]; z += RBL_BLOCK)
-        for (int32_t x = 0; x < (int32_t)grid->def.size[0]; x += RBL_BLOCK) {
-            const rbl_voxel_chunk *chunk = *rbl_grid_slot(grid, x, z);
-            if (chunk->used) hash = hash_chunk(chunk, x, z, hash);
-        }
-    return hash;
 }
 
 rbl_vec3 rbl_voxel_spans_center(const rbl_voxel_span *spans, uint32_t count) {

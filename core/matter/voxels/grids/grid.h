@@ -136,9 +136,6 @@ static inline uint32_t rbl_block_key(int32_t x, int32_t y, int32_t z) {
 
 rbl_voxel_box rbl_block_box(uint32_t key);
 
-/// Its voxels, paints and ledger.
-uint64_t rbl_grid_hash(const rbl_grid *grid, uint64_t hash);
-
 // Boxes of voxels
 
 #define RBL_VOXEL_BOX_EMPTY \
