@@ -28,8 +28,9 @@ static const size_t metric_figures[] = {
 typedef struct {
     size_t entry;
     bool is_same_sample;
-    double own_p_value; ///< Before the correction.
-    estimate drift;     ///< How many times slower the machine itself had become.
+    double own_p_value;  ///< Before the correction.
+    estimate drift;      ///< How many times slower the machine itself had become.
+    const char *lengths; ///< A remark on a stretch that has become longer, or NULL.
 } trial;
 
 typedef struct {
@@ -84,6 +85,58 @@ static bool lacks_metric(const bench_result *result, verdict_metric metric) {
            (result->lacks_work || (!result->hash.state && !whole->counts.work && whole->counts.frames));
 }
 
+/// How many times as many frames the new stretch has, or 1 if it has no more. Only Rubble's own runs count,
+/// which have hashes: another program's log is as long as somebody let it run.
+static double lengthening(const bench_result *old, const bench_result *new, const char *span) {
+    uint32_t before = bench_find_span(old, span)->counts.frames,
+             after = bench_find_span(new, span)->counts.frames;
+    return old->hash.state && new->hash.state &&before &&after > before ? (double)after / before : 1;
+}
+
+/// Makes the entry's ratio that of its two values, so that what is shown is what decides.
+static double estimate_change(sample before, sample after, bool paired, verdict_entry *entry) {
+    ratio_test test = ratio_between(before, after, paired);
+    entry->ratio = test.ratio;
+    entry->old_value = median_of(before).value;
+    if (entry->old_value == 0) return test.p_value;
+    if (paired && before.count == after.count) {
+        // Pairs cancel the noise that both sides share, which two medians would let back in.
+        entry->old_value = entry->new_value / test.ratio.value;
+    } else {
+        double ratio = entry->new_value / entry->old_value;
+        entry->ratio = (estimate){ratio, fmin(test.ratio.low, ratio), fmax(test.ratio.high, ratio),
+                                  test.ratio.confidence};
+    }
+    return test.p_value;
+}
+
+static void add_trial(judge *self, const bench_result *old, const bench_result *new, verdict_entry *entry) {
+    pool *memory = self->memory;
+    verdict_metric metric = self->record.rules.metric;
+    const bench_span *old_span = bench_find_span(old, entry->span),
+                     *new_span = bench_find_span(new, entry->span);
+    sample before = verdict_sample(memory, old_span, metric),
+           after = verdict_sample(memory, new_span, metric);
+    trial pending = {.entry = self->record.entries.count,
+                     .drift = self->record.interleaved ? NO_DRIFT : machine_drift(memory, old, new)};
+
+    // Idle frames at the end lower a mean, and would hide a slowdown of the others.
+    double longer = metric == METRIC_MAX ? 1 : lengthening(old, new, entry->span);
+    if (longer > 1) {
+        double *spread = pool_take(memory, before.count * sizeof *spread);
+        for (size_t i = 0; i < before.count; i++) spread[i] = before.values[i] / longer;
+        before.values = spread;
+        pending.lengths =
+            pool_format(memory, "it has %u frames where it had %u, so the old time is spread over as many",
+                        new_span->counts.frames, old_span->counts.frames);
+    }
+    pending.is_same_sample =
+        before.count == after.count && memcmp(before.values, after.values, after.count * sizeof(double)) == 0;
+    pending.own_p_value = estimate_change(before, after, self->record.interleaved, entry);
+    list_add(memory, &self->trials, pending);
+    list_add(memory, &self->p_values, pending.own_p_value);
+}
+
 /// Either result may be NULL, or lack the span.
 static void add_entry(judge *self, const bench_result *old, const bench_result *new, const char *span) {
     pool *memory = self->memory;
@@ -126,14 +179,14 @@ static void add_entry(judge *self, const bench_result *old, const bench_result *
         entry.remark = "the logs of one side or both do not have this metric";
     } else if (!is_time) {
         judge_work(&entry, rules);
+    } else if ((rules->metric == METRIC_P95 || rules->metric == METRIC_P99) &&
+               lengthening(old, new, span) > 1) {
+        entry.verdict = VERDICT_INCONCLUSIVE;
+        entry.unmeasured = true;
+        entry.remark =
+            "it has more frames, which lowers a percentile; use another metric, or name it with --accept";
     } else {
-        ratio_test test = ratio_between(before, after, self->record.interleaved);
-        entry.ratio = test.ratio;
-        bool is_same = before.count == after.count &&
-                       memcmp(before.values, after.values, after.count * sizeof(double)) == 0;
-        estimate drift = self->record.interleaved ? NO_DRIFT : machine_drift(memory, old, new);
-        list_add(memory, &self->trials, (trial){self->record.entries.count, is_same, test.p_value, drift});
-        list_add(memory, &self->p_values, test.p_value);
+        add_trial(self, old, new, &entry);
     }
     list_add(memory, &self->record.entries, entry);
 }
@@ -226,6 +279,9 @@ static void judge_time(const judge *self, const trial *pending, verdict_entry *e
     test_change(self, pending, is_tiny(entry) ? VERDICT_UNCHANGED : change, entry);
     weigh_drift(self, pending->drift, entry);
     if (entry->old_value == 0) entry->ratio = (estimate){0};
+    if (pending->lengths)
+        entry->remark =
+            pool_format(self->memory, "%s%s%s", pending->lengths, *entry->remark ? "; " : "", entry->remark);
 }
 
 static bool is_named_by(pool *memory, const char *glob, const verdict_entry *entry) {

@@ -29,13 +29,15 @@ typedef struct {
     const char *scene, *preset, *variant, *span;
     verdict_kind verdict;
     bool accepted;     ///< It would fail, but --accept names it.
-    bool unmeasured;   ///< It is inconclusive because one side does not have the metric.
+    bool unmeasured;   ///< It is inconclusive because the two sides do not have the same metric.
     bool by_threshold; ///< There were too few runs for a test, so the threshold alone decided.
     uint32_t old_runs, new_runs;
-    double old_value, new_value; ///< Medians of the metric.
-    estimate ratio;              ///< New over old. All 0 where the old is 0 or missing.
-    double p_value;              ///< Corrected for the number of comparisons.
-    const char *remark;          ///< Such as why it is inconclusive. May be empty.
+    /// Medians of the metric, but the old is put on the new one's footing: by the ratio within pairs if the
+    /// runs took turns, and over as many frames if the stretch has become longer.
+    double old_value, new_value;
+    estimate ratio;     ///< New over old. All 0 where the old is 0 or missing.
+    double p_value;     ///< Corrected for the number of comparisons.
+    const char *remark; ///< Such as why it is inconclusive. May be empty.
 } verdict_entry;
 
 typedef struct {

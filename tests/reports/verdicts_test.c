@@ -223,6 +223,43 @@ static void all_else_that_differs_is_said(void **state) {
     for (int i = 0; i < 5; i++) assert_contains(differences.items[i], subjects[i]);
 }
 
+static void the_change_is_that_of_the_two_values_beside_it(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 40; trial++) {
+        bench_record old = {0}, new = {0};
+        add(&old, "high", 3 + trial / 4, 1, 1);
+        const bench_result *after = add(&new, "high", 3 + trial / 4, 1.1, 1);
+        verdict_entry entry = *verdicts_between(&scratch_memory, &old, &new, &usual, trial % 2).entries.items;
+        assert_true(fabs(entry.ratio.value - entry.new_value / entry.old_value) < 1e-12);
+        assert_true(entry.ratio.low <= entry.ratio.value && entry.ratio.value <= entry.ratio.high);
+        assert_true(entry.new_value ==
+                    median_of(verdict_sample(&scratch_memory, &after->whole, METRIC_MEAN)).value);
+        if (entry.verdict == VERDICT_SLOWER) assert_true(entry.new_value > 1.05 * entry.old_value);
+    }
+}
+
+static void idle_frames_at_the_end_hide_no_slowdown(void **state) {
+    (void)state;
+    for (int slowdown = 1; slowdown <= 3; slowdown += 2) {
+        bench_record old = {0}, new = {0};
+        bench_result *before = add(&old, "high", 10, 1, 0.01),
+                     *after = add(&new, "high", 10, slowdown / 5.0, 0.01);
+        before->whole.counts.frames = 60;
+        after->whole.counts.frames = 300;
+        list_each (run, &before->whole.runs) run->figures.frame_ms.p99 = 2;
+        list_each (run, &after->whole.runs) run->figures.frame_ms.p99 = 1;
+        assert_int_equal(judge(&old, &new, usual).entries.items->verdict,
+                         VERDICT_FASTER); // Another program's logs.
+
+        before->hash.state = after->hash.state = 1;
+        verdict_entry entry = *judge(&old, &new, usual).entries.items;
+        assert_int_equal(entry.verdict, slowdown > 1 ? VERDICT_SLOWER : VERDICT_UNCHANGED);
+        assert_true(fabs(entry.new_value / entry.old_value / slowdown - 1) < 0.01);
+        assert_contains(entry.remark, "300 frames where it had 60");
+        assert_true(judge(&old, &new, (verdict_rules){.metric = METRIC_P99}).incomparable);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_change_must_be_both_significant_and_past_the_threshold),
@@ -238,6 +275,8 @@ int main(void) {
         scratch_test(slower_fails_unless_it_is_accepted),
         scratch_test(new_passes_but_gone_broken_and_nothing_in_common_fail),
         scratch_test(all_else_that_differs_is_said),
+        scratch_test(the_change_is_that_of_the_two_values_beside_it),
+        scratch_test(idle_frames_at_the_end_hide_no_slowdown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

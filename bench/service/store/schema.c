@@ -66,8 +66,8 @@ const char *const schema_migrations[] = {
     "  SELECT value, job, revision FROM points AS last"
     "  WHERE last.series = points.series AND last.metric = points.metric AND last.job < points.job"
     "  AND last.runs ORDER BY last.job DESC LIMIT 1);"
-    // The point before the oldest may have been dropped.
-    "UPDATE points SET old_value = value / ratio WHERE old_value IS NULL AND ratio > 0;"
+    // Version 1 decided by a ratio that was not quite that of the two values.
+    "UPDATE points SET old_value = value / ratio WHERE ratio > 0;"
 
     // Version 1 told of a slower span only in the remark, and kept no figure of it.
     "UPDATE points SET verdict = 'slower', ratio = 0, old_value = 0, new_value = 0,"
