@@ -110,6 +110,7 @@ static bool approve_entry(pool *memory, const acceptance *accepting, suite_entry
     if (!objection) {
         ok = accept_whole(memory, accepting, entry, error);
         list_each (path, &entry->written) list_add(memory, &done->written, *path);
+        list_each (path, &entry->removed) list_add(memory, &done->removed, *path);
         objection = entry->refusal;
     }
     if (objection && !had_passed)

@@ -13,9 +13,9 @@ typedef struct {
 } approve_def;
 
 typedef struct {
-    text_list written; ///< Paths of baselines.
-    text_list refused; ///< Sentences. Nothing of a refused entry is written.
-    text_list left;    ///< "SCENE/PRESET" of each entry that was asked for, and fails for another reason.
+    text_list written, removed; ///< Paths of baselines.
+    text_list refused;          ///< Sentences. Nothing of a refused entry is written.
+    text_list left; ///< "SCENE/PRESET" of each entry that was asked for, and fails for another reason.
 } approval;
 
 /// What was written before a failure is still listed.

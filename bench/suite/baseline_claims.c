@@ -43,6 +43,13 @@ const char *claim_other_scene(pool *memory, const baseline_claim *claim, const c
     return NULL;
 }
 
+bool claim_is_sole(pool *memory, const baseline_claim *claim, const char *file, const outcome_record *now) {
+    list_each (scene, &claim->scenes)
+        if (!claim_is_scene(memory, *scene, file)) return false;
+    return claim->scenes.count && text_list_same(&now->options, &claim->outcome.options) &&
+           text_list_same(&now->includes, &claim->outcome.includes);
+}
+
 text_list claim_scenes_with(pool *memory, const baseline_claim *claim, const char *file) {
     const char *real = path_real(memory, claim->folder), *own = claim_scene_path(memory, file);
     text_list scenes = {0};

@@ -30,6 +30,10 @@ text_list claim_scenes_with(pool *memory, const baseline_claim *claim, const cha
 /// A scene other than `file` that uses the folder and still exists, or NULL.
 const char *claim_other_scene(pool *memory, const baseline_claim *claim, const char *file);
 
+/// Whether the baselines are known to be those of `file` alone, and were recorded as `now` was. Only then
+/// does a run show that something of them is no longer used.
+bool claim_is_sole(pool *memory, const baseline_claim *claim, const char *file, const outcome_record *now);
+
 /// The options that change a result, in one spelling and order: "--param r=3", "--seed 2".
 text_list claim_options(pool *memory, const scene_options *options);
 

@@ -42,8 +42,21 @@ static bool find_result(pool *memory, const acceptance *self, const suite_entry 
            rbl_fail(error, RBL_BAD_INPUT, "%s is missing, or is not in the output folder itself", *path);
 }
 
+static bool remove_shot(pool *memory, const acceptance *self, suite_entry *entry, suite_shot *shot,
+                        rbl_error *error) {
+    const char *folder = baselines_of_entry(memory, self->root, entry),
+               *file = pool_format(memory, "%s.png", shot->name);
+    const char *path = path_join(memory, folder, file);
+    if (path_is_file(path)) {
+        if (!file_remove_below(memory, folder, file, error)) return false;
+        list_add(memory, &entry->removed, path);
+    }
+    return shot->updated = true;
+}
+
 static bool accept_shot(pool *memory, const acceptance *self, suite_entry *entry, suite_shot *shot,
                         rbl_error *error) {
+    if (shot->verdict == SHOT_REMOVED) return remove_shot(memory, self, entry, shot, error);
     const char *file = pool_format(memory, "%s.png", shot->name), *from;
     const char *to = path_join(memory, baselines_of_entry(memory, self->root, entry), file);
     image picture = {0}; // Read only to be sure that it came through whole.
@@ -63,7 +76,7 @@ static bool credit_pictures(pool *memory, const suite_entry *entry, const outcom
     chosen->other_renderers = (__typeof__(chosen->other_renderers)){0};
     list_each (shot, &entry->screenshots) {
         const char *before = outcome_renderer_of(kept, shot->name);
-        if (text_same(before, entry->renderer)) continue;
+        if (shot->verdict == SHOT_REMOVED || text_same(before, entry->renderer)) continue;
         if (shot->updated)
             is_news = true;
         else if (shot->baseline_width && shot->verdict != SHOT_IDENTICAL && text_is_set(before))
@@ -145,7 +158,7 @@ bool baselines_check_claim(pool *memory, const acceptance *self, suite_entry *en
 }
 
 bool baselines_accept(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error) {
-    entry->written = (text_list){0};
+    entry->written = entry->removed = (text_list){0};
     entry->refusal = NULL;
     if (entry->status != RUN_PASSED && !baselines_can_accept(entry)) return true;
     proposal change;
@@ -206,7 +219,8 @@ void baselines_offer_approval(pool *memory, suite_record *suite, const char *out
         entry->approve = can_accept ? approve_only(memory, all, entry->folder) : NULL;
         list_each (shot, &entry->screenshots) {
             bool is_change = can_accept && shot_verdict_fails(shot->verdict) && !shot->updated;
-            shot->approve = is_change ? approve_only(memory, all, shot->actual) : NULL;
+            const char *picture = pool_format(memory, "%s/%s.png", entry->folder, shot->name);
+            shot->approve = is_change ? approve_only(memory, all, picture) : NULL;
         }
         if (can_accept) suite->approve = all;
     }

@@ -29,8 +29,8 @@ typedef struct {
 bool baselines_check_claim(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error);
 
 /// Writes the baselines that failed or are missing, unless it sets the entry's `refusal`, and adds them to
-/// the entry's `written`. It leaves those that passed, but for what outcome.json says of the scene and its
-/// expectations.
+/// the entry's `written`. Those of screenshots that are no longer taken go, into its `removed`. It leaves
+/// those that passed, but for what outcome.json says of the scene and its expectations.
 bool baselines_accept(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error);
 
 /// Of a file's content, whatever its line ends and byte order mark, since git may change those.

@@ -2,11 +2,13 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "bench/suite/baseline_claims.h"
 #include "bench/suite/baselines.h"
 #include "bench/suite/outcome_recorder.h"
+#include "render-headless/files/inputs.h"
 #include "render-headless/image/diff.h"
 #include "render-headless/image/png_file.h"
 #include "reports/io/files.h"
@@ -28,12 +30,16 @@ static const shot_verdict shot_verdicts[] = {
 };
 
 /// Keeps a copy of the baseline too, so that the output folder stands alone.
+static bool keep_baseline(const checker *self, const char *baseline, suite_shot *shot, rbl_error *error) {
+    shot->baseline = pool_format(self->memory, "%s/changes/%s.baseline.png", self->entry->folder, shot->name);
+    return file_copy(baseline, path_join(self->memory, self->def->out, shot->baseline), error);
+}
+
 static bool keep_difference(const checker *self, const char *baseline, const palette_image *picture,
                             suite_shot *shot, rbl_error *error) {
     pool *memory = self->memory;
-    shot->baseline = pool_format(memory, "%s/changes/%s.baseline.png", self->entry->folder, shot->name);
     shot->diff = pool_format(memory, "%s/changes/%s.diff.png", self->entry->folder, shot->name);
-    return file_copy(baseline, path_join(memory, self->def->out, shot->baseline), error) &&
+    return keep_baseline(self, baseline, shot, error) &&
            png_file_write_palette(path_join(memory, self->def->out, shot->diff), picture, error);
 }
 
@@ -111,6 +117,42 @@ static bool check_screenshots(const checker *self, rbl_error *error) {
     return true;
 }
 
+static bool was_taken(const suite_entry *entry, const char *name) {
+    list_each (shot, &entry->screenshots)
+        if (text_same(shot->name, name)) return true;
+    return false;
+}
+
+/// A picture among the baselines that the scene did not take is a check that no longer runs.
+static bool add_lost_screenshots(const checker *self, rbl_error *error) {
+    pool *memory = self->memory;
+    const char *folder = self->def->baselines;
+    baseline_claim claim = claim_read(memory, folder);
+    if (self->def->prunes || !claim_is_sole(memory, &claim, self->entry->file, &self->outcome)) return true;
+    text_list files;
+    if (!folder_list(memory, folder, &files, error)) return false;
+    list_each (file, &files) {
+        const char *path = path_join(memory, folder, *file), *name = path_without_extension(memory, *file);
+        bool is_read_by_scene = !inputs_spare(path, NULL);
+        if (strchr(*file, '/') || !text_ends_with(*file, ".png") || was_taken(self->entry, name) ||
+            is_read_by_scene)
+            continue;
+        suite_shot shot = {.name = name,
+                           .verdict = SHOT_REMOVED,
+                           .message =
+                               pool_format(memory, "no longer taken, but its baseline remains at %s", path)};
+        image picture;
+        if (png_file_read(path, &picture, NULL)) {
+            shot.baseline_width = picture.width;
+            shot.baseline_height = picture.height;
+            image_free(&picture);
+            if (!keep_baseline(self, path, &shot, error)) return false;
+        }
+        list_add(memory, &self->entry->screenshots, shot);
+    }
+    return true;
+}
+
 static bool record_moment(void *context, player *playing, rbl_error *error) {
     checker *self = context;
     outcome_record_moment(self->memory, &self->outcome, playing);
@@ -164,7 +206,8 @@ static void judge(suite_entry *entry, bool is_pinned) {
     bool checked = entry->expectation_count || is_pinned, skipped = false;
     list_each (shot, &entry->screenshots) {
         failed |= shot_verdict_fails(shot->verdict);
-        checked |= shot->verdict != SHOT_NOT_COMPARED && shot->verdict != SHOT_NOT_DRAWN;
+        checked |= shot->verdict != SHOT_NOT_COMPARED && shot->verdict != SHOT_NOT_DRAWN &&
+                   shot->verdict != SHOT_REMOVED;
         skipped |= shot->verdict == SHOT_NOT_DRAWN;
     }
     if (!checked)
@@ -213,7 +256,7 @@ void scene_check(pool *memory, const scene_check_def *def, suite_entry *entry) {
     bool has_compared = check_screenshots(&self, &error);
     if (run.status == RUN_ERROR) {
         scene_check_set_error(memory, entry, run.error, run.message);
-    } else if (!has_compared ||
+    } else if (!has_compared || !add_lost_screenshots(&self, &error) ||
                !outcome_write(path_join(memory, folder, OUTCOME_FILE), &self.outcome, &error)) {
         scene_check_set_error(memory, entry, error.status, error.message);
     } else {

@@ -9,6 +9,7 @@ typedef struct {
     const char *baselines; ///< The folder of this entry's own.
     const char *out;       ///< The entry's files go into its `folder` below this.
     bool exact;            ///< Pictures from another renderer get no tolerance for it.
+    bool prunes; ///< The baseline of a screenshot that is no longer taken fails nothing, since it will go.
 } scene_check_def;
 
 /// The entry's scene, file, preset and folder must be set. Fills in the rest but for its times. It never

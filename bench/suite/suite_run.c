@@ -69,7 +69,7 @@ static void check_in_child(void *context, size_t job, pool *memory, void *answer
     suite_entry *entry = answer;
     *entry = self->suite->entries.items[self->jobs.items[job]];
     scene_check_def def = {self->def->options, baselines_of_entry(memory, self->suite->baselines, entry),
-                           self->place.draft, self->def->exact};
+                           self->place.draft, self->def->exact, self->def->prune};
     scene_check(memory, &def, entry);
 }
 
@@ -194,9 +194,11 @@ static bool name_run(const workspace *place, suite_record *suite, rbl_error *err
         if (entry->status != RUN_PASSED && !baselines_can_accept(entry)) continue;
         suite->run = rbl_hash(hash_text(suite->run, entry->file), entry->outcome);
         list_add(place->memory, &files, path_join(place->memory, entry->folder, OUTCOME_FILE));
-        list_each (shot, &entry->screenshots)
+        list_each (shot, &entry->screenshots) {
+            if (shot->verdict == SHOT_REMOVED) suite->run = hash_text(suite->run, shot->name);
             if (shot_verdict_fails(shot->verdict) && text_is_set(shot->actual))
                 list_add(place->memory, &files, shot->actual);
+        }
     }
     list_each (file, &files) {
         uint64_t content = 0;

@@ -10,18 +10,19 @@ static exit_status approve(const invocation *call) {
     rbl_error error;
     bool ok = approve_results(call->memory, &def, &done, &error);
     list_each (path, &done.written) terminal_print(stdout, STYLE_PLAIN, "wrote %s\n", *path);
+    list_each (path, &done.removed) terminal_print(stdout, STYLE_PLAIN, "removed %s\n", *path);
     if (!ok) return command_fail(&error);
 
+    size_t changed = done.written.count + done.removed.count;
     list_each (name, &done.left)
         terminal_print(stdout, STYLE_NOTICE,
                        "not approved: %s, since new baselines would not mend its failure\n", *name);
-    if (done.written.count)
-        terminal_print(stdout, STYLE_GOOD, "Approved %s.\n",
-                       text_count(call->memory, done.written.count, "file"));
+    if (changed)
+        terminal_print(stdout, STYLE_GOOD, "Approved %s.\n", text_count(call->memory, changed, "file"));
     else if (!done.refused.count)
         puts("There was nothing to approve.");
 
-    exit_status status = done.left.count && !done.written.count ? EXIT_CHECK_FAILED : EXIT_ALL_WELL;
+    exit_status status = done.left.count && !changed ? EXIT_CHECK_FAILED : EXIT_ALL_WELL;
     list_each (reason, &done.refused) {
         rbl_fail(&error, RBL_BAD_INPUT, "refused %s", *reason);
         status = command_fail(&error);

@@ -6,13 +6,13 @@
 
 #include "reports/io/text.h"
 
-enum { USUAL_COLUMNS = 80, FEWEST_COLUMNS = 20, TAB_COLUMNS = 8 };
+enum { FEWEST_COLUMNS = 20, TAB_COLUMNS = 8 };
 
 static const char CUT_MARK[] = " ...";
 
-static size_t columns(void) {
+int excerpt_columns(int of_a_file) {
     int width = terminal_width(stdout);
-    return width >= FEWEST_COLUMNS ? (size_t)width : USUAL_COLUMNS;
+    return width >= FEWEST_COLUMNS ? width : of_a_file;
 }
 
 /// At most, as terminal_print shows it. The later bytes of a UTF-8 character take none.
@@ -21,10 +21,10 @@ static size_t width_of_byte(unsigned char byte) {
     return iscntrl(byte) ? strlen("\\x00") : (byte & 0xC0) != 0x80;
 }
 
-static size_t rows_of(const char *text) {
+static size_t rows_of(const char *text, int columns) {
     size_t width = 0;
     for (; *text; text++) width += width_of_byte((unsigned char)*text);
-    return width ? (width - 1) / columns() + 1 : 1;
+    return width ? (width - 1) / (size_t)columns + 1 : 1;
 }
 
 void excerpt_add(pool *memory, text_lines *lines, text_style style, int indent, const char *text) {
@@ -33,31 +33,31 @@ void excerpt_add(pool *memory, text_lines *lines, text_style style, int indent, 
         list_add(memory, lines, (text_line){style, pool_format(memory, "%*s%s", indent, "", *part)});
 }
 
-size_t excerpt_rows(const text_lines *lines) {
+size_t excerpt_rows(const text_lines *lines, int columns) {
     size_t rows = 0;
-    list_each (line, lines) rows += rows_of(line->text);
+    list_each (line, lines) rows += rows_of(line->text, columns);
     return rows;
 }
 
 /// It ends between words if it can, so that no number is cut short.
-static const char *cut_text(pool *memory, const char *text, size_t rows) {
-    size_t room = rows * columns() - strlen(CUT_MARK), length = 0, word_end = 0;
+static const char *cut_text(pool *memory, const char *text, size_t rows, int columns) {
+    size_t room = rows * (size_t)columns - strlen(CUT_MARK), length = 0, word_end = 0;
     for (size_t width = 0; text[length] && (width += width_of_byte((unsigned char)text[length])) <= room;
          length++)
         if (text[length] != ' ' && text[length + 1] == ' ') word_end = length + 1;
     return pool_format(memory, "%.*s%s", (int)(text[length] && word_end ? word_end : length), text, CUT_MARK);
 }
 
-text_lines excerpt_cut(pool *memory, const text_lines *lines, size_t rows) {
+text_lines excerpt_cut(pool *memory, const text_lines *lines, size_t rows, int columns) {
     assert(rows > 0);
-    if (excerpt_rows(lines) <= rows) return *lines;
+    if (excerpt_rows(lines, columns) <= rows) return *lines;
     text_lines kept = {0};
     const text_line *line = lines->items;
-    for (; rows_of(line->text) < rows; line++) {
+    for (; rows_of(line->text, columns) < rows; line++) {
         list_add(memory, &kept, *line);
-        rows -= rows_of(line->text);
+        rows -= rows_of(line->text, columns);
     }
-    list_add(memory, &kept, (text_line){line->style, cut_text(memory, line->text, rows)});
+    list_add(memory, &kept, (text_line){line->style, cut_text(memory, line->text, rows, columns)});
     return kept;
 }
 

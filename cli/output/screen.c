@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "cli/output/excerpt.h"
+
 enum {
     MOST_VERDICT_LINES = 2,
     MOST_NOTE_LINES = 3,
@@ -12,15 +14,15 @@ enum {
 
 static int indent_of(const screen_note *note) { return note->label ? (int)strlen(note->label) + 2 : 0; }
 
-static text_list lines_of(const screen *self, const screen_note *note, size_t most) {
-    text_list lines = terminal_wrap(self->memory, stdout, indent_of(note), note->text);
-    if (self->verbose) return lines;
-    if (lines.count > most) {
-        lines.count = most;
-        lines.items[most - 1] = pool_format(self->memory, "%s …", lines.items[most - 1]);
-    }
-    list_each (line, &lines) *line = terminal_shorten(self->memory, *line, PAGE_WIDTH - indent_of(note));
-    return lines;
+/// Each starts with spaces as wide as the label.
+static text_lines lines_of(const screen *self, const screen_note *note, size_t most) {
+    int indent = indent_of(note), width = terminal_page_width(stdout);
+    text_list wrapped = terminal_wrap(self->memory, stdout, indent, note->text);
+    text_lines lines = {0};
+    list_each (line, &wrapped)
+        excerpt_add(self->memory, &lines, STYLE_PLAIN, indent,
+                    self->verbose ? *line : terminal_shorten(self->memory, *line, width - indent));
+    return self->verbose ? lines : excerpt_cut(self->memory, &lines, most, width);
 }
 
 static void print_note(const screen *self, const screen_note *note, size_t most_lines) {
@@ -30,9 +32,9 @@ static void print_note(const screen *self, const screen_note *note, size_t most_
         terminal_print(stream, note->style, "%s", note->label);
         fputs(": ", stream);
     }
-    text_list lines = lines_of(self, note, most_lines);
+    text_lines lines = lines_of(self, note, most_lines);
     list_each (line, &lines)
-        terminal_print(stream, STYLE_PLAIN, "%*s%s\n", line == lines.items ? 0 : indent_of(note), "", *line);
+        terminal_print(stream, STYLE_PLAIN, "%s\n", line->text + (line == lines.items ? indent_of(note) : 0));
 }
 
 void screen_add_note(screen *self, text_style style, const char *label, const char *text) {
@@ -85,10 +87,16 @@ void screen_print_verdict(const screen *self) {
 /// Gives the number of rows that it left out.
 static size_t print_table(screen *self) {
     if (self->rows.count < 2) return 0;
-    size_t rows = self->rows.count - 1, room = screen_room(self), hidden = rows > room ? rows - room : 0;
+    size_t rows = self->rows.count - 1, room = screen_room(self);
+    if (!self->verbose) {
+        table_shorten_names(self->memory, &self->rows);
+        // In a narrow terminal each row wraps, and so does the heading.
+        if (table_width(&self->rows) > excerpt_columns(PAGE_WIDTH)) room = (room - 1) / 2;
+    }
+    size_t hidden = rows > room ? rows - room : 0;
     self->rows.count -= hidden;
-    if (!self->verbose) table_shorten_names(self->memory, &self->rows);
-    terminal_print(stdout, STYLE_STRONG, "%s\n", terminal_shorten(self->memory, self->caption, PAGE_WIDTH));
+    terminal_print(stdout, STYLE_STRONG, "%s\n",
+                   terminal_shorten(self->memory, self->caption, terminal_page_width(stdout)));
     table_print(&self->rows);
     putchar('\n');
     return hidden;

@@ -1,10 +1,9 @@
-/// A verdict, a table and some notes, cut down to one screen of a terminal unless --verbose is given.
+/// The layout of a benchmark's output: a verdict, a table and some notes, in one screen unless --verbose is
+/// given.
 #pragma once
 
 #include "cli/output/table.h"
 #include "reports/statistics/verdicts.h"
-
-enum { SCREEN_ROWS = 23 }; ///< Of 24, since the next prompt takes one.
 
 /// For a table of options. `place` is the offset of a bool.
 #define VERBOSE_OPTION(place)                                                                   \

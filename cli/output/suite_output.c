@@ -10,6 +10,7 @@
 #include "reports/suite/suite_pages.h"
 
 enum {
+    COLUMNS_OF_A_FILE = 80,
     WIDEST_NAME = 48,
     DETAIL_INDENT = 9,
     FEWEST_ROWS_OF_AN_ENTRY = 4,
@@ -36,8 +37,8 @@ static int name_width(const suite_record *suite) {
 
 static void add_heading(const report *self, const suite_entry *entry, text_lines *lines) {
     pool *memory = self->memory;
-    const char *word = entry->written.count ? "updated" : "ok";
-    text_style style = entry->written.count ? STYLE_NOTICE : STYLE_GOOD;
+    const char *word = suite_entry_updates(entry) ? "updated" : "ok";
+    text_style style = suite_entry_updates(entry) ? STYLE_NOTICE : STYLE_GOOD;
     if (entry->status != RUN_PASSED) {
         word = self->is_review ? "changed" : entry->status == RUN_ERROR ? "ERROR" : "FAILED";
         style = self->is_review ? STYLE_NOTICE : STYLE_BAD;
@@ -65,6 +66,8 @@ static text_lines describe_entry(const report *self, const suite_entry *entry) {
                         pool_format(memory, "screenshot %s: %s", shot->name, shot->message));
     list_each (path, &entry->written)
         excerpt_add(memory, &lines, STYLE_PLAIN, DETAIL_INDENT, pool_format(memory, "wrote %s", *path));
+    list_each (path, &entry->removed)
+        excerpt_add(memory, &lines, STYLE_PLAIN, DETAIL_INDENT, pool_format(memory, "removed %s", *path));
     return lines;
 }
 
@@ -77,10 +80,14 @@ void suite_output_entry(const suite_record *suite, const suite_entry *entry) {
     pool_free(&memory);
 }
 
+static size_t rows_of(const text_lines *lines) {
+    return excerpt_rows(lines, excerpt_columns(COLUMNS_OF_A_FILE));
+}
+
 static text_lines cut(report *self, const text_lines *lines, size_t rows) {
     if (self->verbose) return *lines;
-    self->has_cut |= excerpt_rows(lines) > rows;
-    return excerpt_cut(self->memory, lines, rows);
+    self->has_cut |= rows_of(lines) > rows;
+    return excerpt_cut(self->memory, lines, rows, excerpt_columns(COLUMNS_OF_A_FILE));
 }
 
 /// `title` may be NULL.
@@ -101,9 +108,9 @@ static void print_entries(report *self) {
     LIST(const suite_entry *) notable = {0};
     for (int status = RUN_ERROR; status >= RUN_PASSED; status--)
         list_each (entry, &self->suite->entries)
-            if ((int)entry->status == status && (status != RUN_PASSED || entry->written.count))
+            if ((int)entry->status == status && (status != RUN_PASSED || suite_entry_updates(entry)))
                 list_add(self->memory, &notable, entry);
-    size_t taken = excerpt_rows(&self->head) + excerpt_rows(&self->foot) + 1, shown = 0;
+    size_t taken = rows_of(&self->head) + rows_of(&self->foot) + 1, shown = 0;
     size_t room = taken < SCREEN_ROWS ? SCREEN_ROWS - taken : 0;
     for (; shown < notable.count && room >= 2; shown++) {
         size_t share = room / (notable.count - shown);
@@ -112,7 +119,7 @@ static void print_entries(report *self) {
         text_lines lines = describe_entry(self, notable.items[shown]);
         lines = cut(self, &lines, share);
         excerpt_print(&lines);
-        room -= excerpt_rows(&lines);
+        room -= rows_of(&lines);
     }
     if (shown < notable.count)
         terminal_print(stdout, STYLE_FAINT, "... and %zu more; --verbose prints everything\n",

@@ -58,6 +58,11 @@ static int room_for_names(const table *rows) {
     return room;
 }
 
+int table_width(const table *rows) {
+    int room = room_for_names(rows);
+    return PAGE_WIDTH - room + column_width(rows, 0, room);
+}
+
 void table_shorten_names(pool *memory, table *rows) {
     int room = room_for_names(rows);
     list_each (row, rows)

@@ -28,3 +28,6 @@ void table_shorten_names(pool *memory, table *rows);
 
 /// Leaves out a column that has nothing under its heading.
 void table_print(const table *rows);
+
+/// The columns that its widest row takes.
+int table_width(const table *rows);

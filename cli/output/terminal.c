@@ -21,6 +21,11 @@ int terminal_width(FILE *stream) {
     return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
 }
 
+int terminal_page_width(FILE *stream) {
+    int width = terminal_width(stream) - 1;
+    return width < NARROWEST_PAGE || width > PAGE_WIDTH ? PAGE_WIDTH : width;
+}
+
 void terminal_print(FILE *stream, text_style style, const char *format, ...) {
     char *text;
     va_list arguments;
@@ -61,8 +66,7 @@ const char *terminal_shorten(pool *memory, const char *text, int columns) {
 
 text_list terminal_wrap(pool *memory, FILE *stream, int indent, const char *text) {
     text_list lines = {0};
-    int width = terminal_width(stream) - 1;
-    if (width < NARROWEST_PAGE || width > PAGE_WIDTH) width = PAGE_WIDTH;
+    int width = terminal_page_width(stream);
     while (*text) {
         size_t length = strcspn(text, " \n");
         while (text[length] == ' ') {

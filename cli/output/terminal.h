@@ -29,5 +29,8 @@ void terminal_print_wrapped(FILE *stream, text_style style, int indent, const ch
 /// On stdout: a word such as "failed" in its style, a colon and a paragraph.
 void terminal_print_labelled(text_style style, const char *label, const char *text);
 
+/// The columns that a paragraph may take: PAGE_WIDTH, or fewer in a narrower terminal.
+int terminal_page_width(FILE *stream);
+
 /// Columns of the terminal that `stream` writes to, or 0 if it is not one.
 int terminal_width(FILE *stream);

@@ -15,6 +15,8 @@ bool outcome_verdict_fails(outcome_verdict verdict) {
     return verdict >= OUTCOME_CHANGED && verdict <= OUTCOME_UNREADABLE;
 }
 
+size_t suite_entry_updates(const suite_entry *entry) { return entry->written.count + entry->removed.count; }
+
 void suite_add_up(suite_record *suite) {
     suite_totals totals = {0};
     list_each (entry, &suite->entries) {
@@ -22,7 +24,7 @@ void suite_add_up(suite_record *suite) {
         totals.passed += entry->status == RUN_PASSED;
         totals.failed += entry->status == RUN_FAILED;
         totals.errors += entry->status == RUN_ERROR;
-        totals.updated += (uint32_t)entry->written.count;
+        totals.updated += (uint32_t)suite_entry_updates(entry);
         totals.expectations += entry->expectation_count;
         list_each (shot, &entry->screenshots) {
             totals.screenshots++;
@@ -89,6 +91,7 @@ static const json_field entry_fields[] = {
     JSON_OPTIONAL(suite_entry, approve, &json_text),
     JSON_OPTIONAL(suite_entry, refusal, &json_text),
     JSON_OPTIONAL(suite_entry, written, &json_texts),
+    JSON_OPTIONAL(suite_entry, removed, &json_texts),
     JSON_FIELD(suite_entry, folder, &json_text),
     JSON_FIELD(suite_entry, sources, JSON_LIST_OF(&source_file_json)),
     {0},

@@ -19,7 +19,7 @@ typedef enum {
     SHOT_CHANGED,
     SHOT_RESIZED,
     SHOT_NEW,          ///< It has no baseline.
-    SHOT_REMOVED,      ///< There is only a baseline. A review of two trees has these; a test calls them dead.
+    SHOT_REMOVED,      ///< There is only a baseline: the scene no longer takes it.
     SHOT_UNREADABLE,   ///< Its baseline is no valid PNG: see `message`.
     SHOT_NOT_COMPARED, ///< The scene says `baseline = false`.
     SHOT_NOT_DRAWN,    ///< The suite ran with --no-render.
@@ -91,14 +91,18 @@ typedef struct {
     const char *approve; ///< The shell command that accepts its changes. Unset if there are none to accept.
     const char *refusal; ///< Why its changes may not take the place of the baselines that are there.
     text_list written;   ///< The baselines that --update wrote.
+    text_list removed;   ///< The baselines of screenshots that are no longer taken, which --update removed.
 
     const char *folder;       ///< Of its files, within the output folder.
     source_file_list sources; ///< The scene's file and all that it read.
 } suite_entry;
 
+/// How many of its baselines --update wrote or removed.
+size_t suite_entry_updates(const suite_entry *entry);
+
 typedef struct {
     uint32_t entries, passed, failed, errors; ///< The first is the sum of the others.
-    uint32_t updated;                         ///< Baseline files written.
+    uint32_t updated;                         ///< Baseline files written or removed.
     uint32_t expectations;
     uint32_t screenshots, screenshots_not_drawn;
 } suite_totals;

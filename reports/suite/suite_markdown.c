@@ -40,7 +40,7 @@ static void print_totals(const suite_page *page) {
         fprintf(page->stream, " **%s not drawn, and so not checked.**",
                 text_count(memory, totals->screenshots_not_drawn, "screenshot"));
     if (totals->updated)
-        fprintf(page->stream, " **%s written.**", text_count(memory, totals->updated, "baseline"));
+        fprintf(page->stream, " **%s updated.**", text_count(memory, totals->updated, "baseline"));
     if (text_is_set(suite->filter)) {
         fputs(" Filter: ", page->stream);
         print_text(page, suite->filter);

@@ -108,8 +108,10 @@ static void dead_baselines_are_listed_and_pruned_only_by_a_full_run(void **state
     shell_expect(
         0, "rubble test s --update && rm s/gone.lua && touch " BASELINE("old.png") " " BASELINE("notes.txt"));
     write_text("s/a.lua", ONE_SECOND("") TOWER);
-    assert_contains(shell_expect(1, "rubble test s").out, "3 dead baselines");
-    assert_contains(shell_expect(0, "rubble test s/a.lua --preset high").out, "1 dead baseline,");
+    assert_contains(shell_expect(1, "rubble test s/a.lua --preset high").out, "old: no longer taken");
+    shell_expect(0, "mv " BASELINE("old.png") " .");
+    assert_contains(shell_expect(1, "rubble test s").out, "2 dead baselines");
+    shell_expect(0, "mv old.png " BASELINE(""));
 
     const char *const narrowings[] = {"--filter a", "--shard 1/2", "--preset high", "--no-render", NULL};
     for (const char *const *option = narrowings; *option; option++)

@@ -68,6 +68,29 @@ static void a_work_budget_is_enforced_and_no_update_mends_it(void **state) {
     assert_contains(shell_expect(1, "rubble test s").out, "1 error");
 }
 
+static void a_screenshot_that_is_no_longer_taken_fails_until_that_is_accepted(void **state) {
+    (void)state;
+    write_text("s/a.lua", UNPINNED SCREENSHOT("kept", "") SCREENSHOT("lost", ""));
+    shell_expect(
+        0, "rubble test s --update && rubble test s --no-render && sed -i /lost/d s/a.lua && cp -R s saved");
+    const char *const ways_in[] = {"", "--no-render", "--filter a", "--shard 1/2", NULL};
+    for (const char *const *way = ways_in; *way; way++)
+        assert_contains(shell_expect(1, "rubble test s %s", *way).out, "screenshot lost: no longer taken");
+    shell_expect(0, "cmp out/test/a/high/changes/lost.baseline.png s/baselines/a/high/lost.png");
+
+    const char *const ways_out[] = {"test s --update", "test s --update --no-render",    "test s --prune",
+                                    "approve o",       "approve o --filter a/high/lost", NULL};
+    shell_expect(1, "rubble test s --out o");
+    for (const char *const *way = ways_out; *way; way++) {
+        assert_contains(shell_expect(0, "cp -R saved/baselines s && rubble %s", *way).out, "a/high/lost.png");
+        assert_string_equal(shell("diff -r s saved").out, "Only in saved/baselines/a/high: lost.png\n");
+    }
+    shell_expect(0, "rubble test s");
+
+    shell_expect(1, "cp -R saved/baselines s && echo 'expect(false)' >> s/a.lua && rubble test s --update");
+    assert_true(exists("s/baselines/a/high/lost.png"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_scene_that_has_gone_fails_the_suite_until_it_is_pruned),
@@ -75,6 +98,7 @@ int main(void) {
         scratch_test(moved_lines_measured_numbers_and_repeats_lose_no_expectation),
         scratch_test(a_new_expectation_passes_and_an_update_records_it),
         scratch_test(a_work_budget_is_enforced_and_no_update_mends_it),
+        scratch_test(a_screenshot_that_is_no_longer_taken_fails_until_that_is_accepted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

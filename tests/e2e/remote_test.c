@@ -182,6 +182,9 @@ static void a_suite_checks_updates_and_prunes_the_baselines_here(void **state) {
     assert_contains(compare(1, ".", "test s --update").out, "wrote s/baselines/a/high/shot.png");
     assert_contains(compare(0, ".", "test s --prune -j2").out, "Removed 1 dead baseline");
     assert_false(exists("there/s/baselines/gone"));
+    shell_expect(0, "sed -i /screenshot/d */s/a.lua");
+    assert_contains(compare(0, ".", "test s --update").out, "removed s/baselines/a/high/shot.png");
+    assert_false(exists("there/s/baselines/a/high/shot.png"));
     compare(1, ".", "test s/deep/b.lua --param damage=0");
     compare(1, "s", "test deep --baselines ../kept");
     shell_expect(0, "cd there/s && rubble approve out/test && rubble test deep --baselines ../kept");

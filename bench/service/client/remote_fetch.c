@@ -63,7 +63,9 @@ static bool place_file(fetcher *self, const job_file *file, rbl_error *error) {
 
 /// Only what was sent may be removed. Like the local command, it leaves what lies behind a link.
 static bool place_removal(fetcher *self, const char *name, rbl_error *error) {
-    if (!remote_tree_has(&self->inputs->tree, name) || !self->def->suite || !self->def->suite->prune)
+    const suite_def *suite = self->def->suite;
+    bool was_asked = suite && (suite->prune || (suite->update && text_ends_with(name, ".png")));
+    if (!remote_tree_has(&self->inputs->tree, name) || !was_asked)
         return rbl_fail(error, RBL_FAULT,
                         "the server removed '%.300s', which it was not asked to; nothing was fetched", name);
     baseline_path baseline = find_baseline(self, name);
