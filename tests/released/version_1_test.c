@@ -109,13 +109,44 @@ static void the_service_keeps_its_jobs_and_history(void **state) {
     shell_expect(0, "mkdir job && cp scenes/post.lua job");
     int id =
         submit("bench post.lua --preset=low --runs=2 --no-render", "`project`: `game`, `branch`: `main`");
-    assert_int_equal(id, 4);
+    assert_int_equal(id, 8);
     assert_string_equal(json_text_at(await_end(id), "state"), "finished");
-    const cJSON *series = json_at(get("/v1/trends?metric=work"), "series.0");
+    const cJSON *series = json_at(get("/v1/trends?metric=work&project=game"), "series.0");
     assert_int_equal(json_count_at(series, "points"), 3);
     assert_string_equal(json_text_at(series, "points.0.commit"), "aaaa111");
     assert_int_equal(json_number_at(series, "points.1.value"), 118);
     assert_string_not_equal(json_text_at(series, "points.2.verdict"), "new");
+}
+
+/// Jobs 4 to 6 timed this with 2, 7 and 7 late boxes.
+#define ROW                                                                      \
+    "scene { duration = 3 } measure { name = 'late', from = 2.5, to = 3 }\n"     \
+    "for x = 1, 200 do box { size = {1, 1, 1}, position = {2 * x, 8, 0} } end\n" \
+    "at(2.5, function() for x = 1, %d do box { size = {1, 1, 1}, position = {2 * x, 9, 9} } end end)"
+
+static void the_service_resumes_a_job_and_judges_old_points_by_their_spans(void **state) {
+    (void)state;
+    shell_expect(0, "mv service data");
+    serve("");
+    assert_string_equal(output_of(7, "stdout"), "from the old server\n");
+    assert_int_equal(json_count_at(get("/v1/jobs"), "jobs"), 7);
+    const cJSON *points = json_at(get("/v1/trends?metric=work&project=p&branch=main"), "series.0.points");
+    assert_int_equal(cJSON_GetArraySize(points), 3);
+    assert_string_equal(json_text_at(points, "0.summary"), "new: row/off");
+    assert_int_equal(json_number_at(points, "0.value"), 12419);
+    // That server called it unchanged, and told of the span only in the remark.
+    assert_string_equal(json_text_at(points, "1.summary"), "slower: row/off in late since c1");
+    assert_int_equal(json_number_at(points, "1.value"), 12548);
+    assert_string_equal(json_text_at(points, "2.summary"),
+                        "unchanged: row/off, work 12548 to 12548 (+0.0%) since c2");
+    assert_string_equal(json_text_at(get("/v1/jobs/5"), "trend.verdict"), "slower");
+    assert_true(cJSON_IsFalse(json_at(get("/v1/jobs/6"), "trend.regression")));
+
+    write_text("job/row.lua", text_of(ROW, 400));
+    const cJSON *job = await_end(
+        submit("bench row.lua --preset off --runs 1 --no-render", "`project`: `p`, `branch`: `main`"));
+    assert_string_equal(json_text_at(job, "trend.verdict"), "slower");
+    assert_string_equal(json_text_at(job, "trend.since_commit"), "c3");
 }
 
 #define sample_test(test) cmocka_unit_test_setup_teardown(test, copy_samples, scratch_leave)
@@ -132,6 +163,8 @@ int main(void) {
         sample_test(an_event_log_is_replayed),
         sample_test(a_sprite_is_built),
         cmocka_unit_test_setup_teardown(the_service_keeps_its_jobs_and_history, copy_samples, service_leave),
+        cmocka_unit_test_setup_teardown(the_service_resumes_a_job_and_judges_old_points_by_their_spans,
+                                        copy_samples, service_leave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,39 +68,6 @@ static void a_failed_transaction_writes_nothing_and_readers_do_not_wait(void **s
     database_close(records);
 }
 
-/// Schema version 1, as its server left it: three benchmarks of ROW with 2, 7 and 7 late boxes, and a job
-/// that had not ended.
-#define RELEASED_DATABASE "\"$PROJECT/tests/bench/service/released/rubble.db\""
-#define ROW                                                                      \
-    "scene { duration = 3 } measure { name = 'late', from = 2.5, to = 3 }\n"     \
-    "for x = 1, 200 do box { size = {1, 1, 1}, position = {2 * x, 8, 0} } end\n" \
-    "at(2.5, function() for x = 1, %d do box { size = {1, 1, 1}, position = {2 * x, 9, 9} } end end)"
-
-static void a_database_of_version_1_opens_whole_and_goes_on(void **state) {
-    (void)state;
-    shell_expect(0, "mkdir data && cp " RELEASED_DATABASE " data && chmod u+w data/*");
-    serve("");
-    assert_string_equal(output_of(4, "stdout"), "from the old server\n");
-    assert_int_equal(json_count_at(get("/v1/jobs"), "jobs"), 4);
-    const cJSON *points = json_at(get("/v1/trends?metric=work&project=p&branch=main"), "series.0.points");
-    assert_int_equal(cJSON_GetArraySize(points), 3);
-    assert_string_equal(json_text_at(points, "0.summary"), "new: row/off");
-    assert_int_equal(json_number_at(points, "0.value"), 12419);
-    // That server called it unchanged, and told of the span only in the remark.
-    assert_string_equal(json_text_at(points, "1.summary"), "slower: row/off in late since c1");
-    assert_int_equal(json_number_at(points, "1.value"), 12548);
-    assert_string_equal(json_text_at(points, "2.summary"),
-                        "unchanged: row/off, work 12548 to 12548 (+0.0%) since c2");
-    assert_string_equal(json_text_at(get("/v1/jobs/2"), "trend.verdict"), "slower");
-    assert_true(cJSON_IsFalse(json_at(get("/v1/jobs/3"), "trend.regression")));
-
-    write_text("job/row.lua", text_of(ROW, 400));
-    const cJSON *job = await_end(
-        submit("bench row.lua --preset off --runs 1 --no-render", "`project`: `p`, `branch`: `main`"));
-    assert_string_equal(json_text_at(job, "trend.verdict"), "slower");
-    assert_string_equal(json_text_at(job, "trend.since_commit"), "c3");
-}
-
 static void expect_failing(const char *cause) {
     const cJSON *health = parse_json(ask(503, "GET /healthz", "", NULL).body);
     assert_string_equal(json_text_at(health, "status"), "failing");
@@ -138,7 +105,6 @@ int main(void) {
         scratch_test(migrations_keep_the_data_and_apply_all_or_none),
         scratch_test(a_database_that_is_not_for_this_rubble_is_refused_and_left_alone),
         scratch_test(a_failed_transaction_writes_nothing_and_readers_do_not_wait),
-        service_test(a_database_of_version_1_opens_whole_and_goes_on),
         service_test(the_server_is_not_healthy_while_it_cannot_write),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
