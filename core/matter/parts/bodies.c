@@ -9,6 +9,8 @@ enum { PIECE_NS = 3000 };
 /// Links the fresh parts that bonds join to `first` through their `next_in_group`, which ends with
 /// RBL_NONE. The list needs no memory, so that queries can make it too.
 static void link_group(const rbl_structure *structure, uint32_t first) {
+    rbl_assert(rbl_part_is_fresh(rbl_part_at(structure, first)) &&
+               !rbl_part_at(structure, first)->next_in_group);
     rbl_part *last = rbl_part_at(structure, first);
     last->next_in_group = RBL_NONE;
     for (uint32_t i = first; i != RBL_NONE; i = rbl_part_at(structure, i)->next_in_group) {
@@ -52,6 +54,7 @@ static rbl_motion motion_within(const rbl_structure *structure, const rbl_part *
 
 /// Takes a fresh part out of the standing tree, and describes it as a piece.
 static rbl_piece_def make_piece(rbl_structure *structure, uint32_t index, rbl_vec3 body_origin) {
+    rbl_assert(rbl_part_is_fresh(rbl_part_at(structure, index)) && rbl_part_at(structure, index)->leaf);
     rbl_part *part = rbl_part_at(structure, index);
     rbl_tree_remove(&structure->standing, part->leaf);
     part->leaf = 0;
@@ -101,6 +104,7 @@ uint32_t rbl_body_make_at(rbl_structure *structure, uint32_t part, rbl_pose obje
 }
 
 rbl_body_id rbl_body_of(rbl_structure *structure, uint32_t part) {
+    rbl_assert(rbl_part_at(structure, part)->state == RBL_PART_LOOSE);
     const rbl_part *loose = rbl_part_at(structure, part);
     if (!loose->piece) rbl_body_make(structure, part, rbl_object_of(structure, loose)->motion);
     return rbl_physics_body_of(structure->physics, loose->piece);
@@ -114,6 +118,7 @@ void rbl_bodies_settle(rbl_structure *structure) {
 }
 
 void rbl_body_adopt(rbl_structure *structure, uint32_t part, uint32_t beside) {
+    rbl_assert(rbl_part_at(structure, beside)->piece);
     const rbl_part *member = rbl_part_at(structure, beside);
     rbl_piece_def piece = make_piece(structure, part, member->body_origin);
     rbl_physics_add_pieces(structure->physics, rbl_physics_body_of(structure->physics, member->piece), &piece,

@@ -9,6 +9,9 @@ static uint32_t *previous_of(const rbl_structure *structure, uint32_t link) {
 }
 
 static void add_bond(rbl_structure *structure, rbl_bond bond) {
+    rbl_assert(bond.parts[0] != bond.parts[1] && bond.area >= 0);
+    rbl_assert(rbl_part_at(structure, bond.parts[0])->traits.object ==
+               rbl_part_at(structure, bond.parts[1])->traits.object);
     uint32_t index = structure->bonds.count;
     if (structure->free_bonds.count)
         index = structure->free_bonds.items[--structure->free_bonds.count];
@@ -27,6 +30,7 @@ static void add_bond(rbl_structure *structure, rbl_bond bond) {
 }
 
 bool rbl_bond_if_touching(rbl_structure *structure, uint32_t a, uint32_t b) {
+    rbl_assert(!rbl_bond_find(structure, a, b));
     const rbl_part *first = rbl_part_at(structure, a), *second = rbl_part_at(structure, b);
     rbl_pose frame = first->traits.in_object;
     rbl_touch touch;
@@ -55,6 +59,7 @@ static void remember(rbl_structure *structure, const rbl_bond *bond) {
 }
 
 void rbl_bond_remove(rbl_structure *structure, uint32_t link) {
+    rbl_assert(link >= 2 && rbl_link_bond(structure, link)->parts[0] && structure->bond_count);
     rbl_bond *bond = rbl_link_bond(structure, link);
     if (joins_built_parts(structure, bond->parts)) remember(structure, bond);
     for (uint32_t end = 0; end < 2; end++) {

@@ -6,6 +6,7 @@
 #include "core/matter/parts/structure.h"
 
 static inline rbl_bond *rbl_link_bond(const rbl_structure *structure, uint32_t link) {
+    rbl_assert(link / 2 < structure->bonds.count);
     return &structure->bonds.items[link / 2];
 }
 

@@ -46,6 +46,7 @@ rbl_pose rbl_object_frame(const rbl_structure *structure, uint32_t object) {
 
 /// Files a standing part under its new place, and returns its bounds there.
 static rbl_bounds refile(rbl_structure *structure, uint32_t index) {
+    rbl_assert(rbl_part_at(structure, index)->leaf);
     rbl_heap *heap = &structure->context->heap;
     rbl_part *part = rbl_part_at(structure, index);
     rbl_bounds bounds = rbl_part_bounds(structure, part);
@@ -120,6 +121,7 @@ void rbl_object_remove(rbl_structure *structure, uint32_t object) {
 }
 
 void rbl_object_rebuild(rbl_structure *structure, uint32_t object) {
+    rbl_assert(!rbl_object_stands(structure, object));
     rbl_slots_discard_pieces(structure, object);
     rbl_object *rebuilt = rbl_object_at(structure, object);
     rebuilt->pose = rebuilt->seat = rebuilt->built_pose;

@@ -27,6 +27,7 @@ static void admit(rbl_structure *structure, uint32_t index) {
 
 uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, const rbl_polytope *shape,
                          uint32_t source) {
+    rbl_assert(traits->object && traits->material && source < structure->parts.count);
     rbl_mass mass = rbl_polytope_mass(shape);
     rbl_part part = {.traits = *traits, .shape = shape, .center = mass.center, .volume = mass.volume};
     uint32_t index = rbl_slots_place_part(structure, &part);
@@ -38,6 +39,7 @@ uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, con
 }
 
 void rbl_part_count_as_built(rbl_structure *structure, uint32_t index) {
+    rbl_assert(!rbl_part_at(structure, index)->first_bond);
     rbl_part *part = rbl_part_at(structure, index);
     part->origin = RBL_ORIGIN_BUILT;
     part->was_grounded = part->traits.grounded;
@@ -46,6 +48,8 @@ void rbl_part_count_as_built(rbl_structure *structure, uint32_t index) {
 }
 
 void rbl_part_revive(rbl_structure *structure, uint32_t index) {
+    rbl_assert(!rbl_part_is_present(rbl_part_at(structure, index)) &&
+               rbl_part_at(structure, index)->origin == RBL_ORIGIN_BUILT);
     rbl_part *part = rbl_part_at(structure, index);
     part->traits.health = part->traits.built_health;
     part->traits.grounded = part->was_grounded;
@@ -54,12 +58,14 @@ void rbl_part_revive(rbl_structure *structure, uint32_t index) {
 }
 
 static void detach(rbl_structure *structure, uint32_t index) {
+    rbl_assert(rbl_part_at(structure, index)->state == RBL_PART_ATTACHED && structure->attached_count);
     rbl_physics_obstacle_removed(structure->physics, index);
     structure->attached_count--;
     rbl_part_changed(structure, index, RBL_CHANGE_SUPPORT);
 }
 
 void rbl_part_loosen(rbl_structure *structure, uint32_t index) {
+    rbl_assert(rbl_part_is_present(rbl_part_at(structure, index)));
     rbl_heap *heap = &structure->context->heap;
     rbl_part *part = rbl_part_at(structure, index);
     if (part->state == RBL_PART_ATTACHED) {
@@ -74,6 +80,7 @@ void rbl_part_loosen(rbl_structure *structure, uint32_t index) {
 }
 
 void rbl_part_attach(rbl_structure *structure, uint32_t index) {
+    rbl_assert(rbl_part_is_fresh(rbl_part_at(structure, index)) && structure->loose_count);
     rbl_part *part = rbl_part_at(structure, index);
     part->state = RBL_PART_ATTACHED;
     structure->loose_count--;
@@ -86,6 +93,9 @@ void rbl_part_attach(rbl_structure *structure, uint32_t index) {
 }
 
 void rbl_part_retire(rbl_structure *structure, uint32_t index, rbl_part_state fate) {
+    rbl_assert(rbl_part_is_present(rbl_part_at(structure, index)) &&
+               !rbl_part_at(structure, index)->first_bond);
+    rbl_assert(fate != RBL_PART_ATTACHED && fate != RBL_PART_LOOSE);
     rbl_part *part = rbl_part_at(structure, index);
     if (part->state == RBL_PART_ATTACHED)
         detach(structure, index);
@@ -108,6 +118,8 @@ void rbl_part_retire(rbl_structure *structure, uint32_t index, rbl_part_state fa
 }
 
 void rbl_part_set_density(rbl_structure *structure, uint32_t index, float density) {
+    rbl_assert(rbl_part_is_present(rbl_part_at(structure, index)) &&
+               rbl_part_at(structure, index)->traits.wall > 0 && density > 0);
     rbl_part *part = rbl_part_at(structure, index);
     double before = rbl_part_mass(part);
     part->traits.hollow_density = density;

@@ -58,6 +58,7 @@ static void bond_to_neighbours(rbl_structure *structure, const uint32_t *parts, 
 
 void rbl_pieces_replace(rbl_structure *structure, const uint32_t *parts, uint32_t count,
                         rbl_part_range pieces) {
+    rbl_assert(count > 0 && pieces.first.index + pieces.count <= structure->parts.count);
     bond_to_neighbours(structure, parts, count, pieces);
     // The ties make each piece a side of the cut, so that one which touches nothing is found to be an island.
     for (uint32_t piece = pieces.first.index; piece < pieces.first.index + pieces.count; piece++) {

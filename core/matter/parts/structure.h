@@ -183,6 +183,7 @@ void rbl_structure_init(rbl_structure *structure, rbl_context *context, const rb
                         rbl_physics *physics);
 
 static inline rbl_part *rbl_part_at(const rbl_structure *structure, uint32_t index) {
+    rbl_assert(index < structure->parts.count);
     return &structure->parts.items[index];
 }
 
@@ -191,6 +192,7 @@ static inline rbl_part *rbl_part_at(const rbl_structure *structure, uint32_t ind
     (rbl_transfer_index(archive, field, (structure)->parts.count), rbl_expect(archive, (field) != 0))
 
 static inline rbl_object *rbl_object_at(const rbl_structure *structure, uint32_t index) {
+    rbl_assert(index < structure->objects.count);
     return &structure->objects.items[index];
 }
 

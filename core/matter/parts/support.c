@@ -142,6 +142,7 @@ static void separate_sides(rbl_structure *structure, bool is_standing, bool cut_
 
 /// Removes parts that all stand in one object, or are all pieces of one body, or are all fresh.
 static void cut(rbl_structure *structure, const uint64_t *removals, uint32_t count, rbl_part_state fate) {
+    rbl_assert(count > 0);
     rbl_support *support = structure->support;
     bool is_standing = rbl_part_at(structure, (uint32_t)removals[0])->state == RBL_PART_ATTACHED;
     bool cut_ground = false;
@@ -157,6 +158,7 @@ static void cut(rbl_structure *structure, const uint64_t *removals, uint32_t cou
 }
 
 void rbl_support_cut(rbl_structure *structure, uint32_t bond) {
+    rbl_assert(bond && structure->bonds.items[bond].parts[0]);
     rbl_indices *sides = &structure->support->sides;
     sides->count = 0;
     for (uint32_t end = 0; end < 2; end++)

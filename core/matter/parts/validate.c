@@ -154,10 +154,33 @@ static void validate_parts(const rbl_structure *structure, rbl_audit *audit) {
     rbl_require(audit, fabs(mass - structure->mass_present) <= LEDGER_SLACK * handled);
 }
 
+/// The attached parts are exactly those that a path of bonds leads to from the ground.
+static void validate_support(const rbl_structure *structure, rbl_audit *audit) {
+    uint32_t *held = rbl_audit_scratch(audit, uint32_t, structure->parts.count), count = 0;
+    bool *is_held = rbl_audit_scratch(audit, bool, structure->parts.count);
+    for (uint32_t i = 1; i < structure->parts.count; i++) {
+        const rbl_part *part = rbl_part_at(structure, i);
+        is_held[i] = rbl_part_is_present(part) && part->traits.grounded;
+        if (is_held[i]) held[count++] = i;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const rbl_part *holder = rbl_part_at(structure, held[i]);
+        rbl_require(audit, holder->state == RBL_PART_ATTACHED);
+        for (uint32_t link = holder->first_bond; link; link = rbl_link_next(structure, link)) {
+            uint32_t other = rbl_link_other(structure, link);
+            if (is_held[other] || !rbl_part_holds(holder, rbl_part_at(structure, other))) continue;
+            is_held[other] = true;
+            held[count++] = other;
+        }
+    }
+    rbl_require(audit, count == structure->attached_count);
+}
+
 void rbl_structure_validate(const void *self, rbl_audit *audit) {
     const rbl_structure *structure = self;
     validate_slots(structure, audit);
     validate_parts(structure, audit);
     validate_bonds(structure, audit);
+    validate_support(structure, audit);
     validate_objects(structure, audit);
 }
