@@ -4,6 +4,7 @@ const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
+const { after } = require("node:test");
 const { pathToFileURL } = require("node:url");
 const { chromium } = require("playwright-core");
 const { PNG } = require("pngjs");
@@ -33,6 +34,17 @@ function png(width, height, paint) {
   return PNG.sync.write(picture);
 }
 
+const launch = () =>
+  chromium.launch({
+    executablePath:
+      process.env.CHROMIUM ?? shell(0, "command -v chromium || command -v google-chrome").trim(),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+
+/** Starting a browser costs more than most tests, so they share one. Each page has its own storage. */
+let launched;
+after(async () => (await launched)?.close());
+
 /**
  * Opens a file from disk, or a page of a server. The test fails if the page throws, logs an error or asks for
  * anything from elsewhere. A server's page may meet refusals.
@@ -41,11 +53,7 @@ async function open(test, file, options = {}) {
   const server = file.startsWith("http://") && new URL("/", file).href;
   const isOwn = (url) => /^(file|data):/.test(url) || (server && url.startsWith(server));
   const isRefusal = (message) => server && message.text().startsWith("Failed to load resource");
-  const browser = await chromium.launch({
-    executablePath:
-      process.env.CHROMIUM ?? shell(0, "command -v chromium || command -v google-chrome").trim(),
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  const browser = await (launched ??= launch());
   const page = await browser.newPage({
     viewport: { width: 1400, height: 850 },
     offline: !server,
@@ -59,7 +67,7 @@ async function open(test, file, options = {}) {
   );
   page.on("request", (request) => isOwn(request.url()) || page.faults.push(request.url()));
   test.after(async () => {
-    await browser.close();
+    await page.close();
     assert.deepEqual(page.faults, []);
   });
   await page.goto(server ? file : pathToFileURL(file).href);
