@@ -131,8 +131,14 @@ static bool add_old_and_new(planner *self, workspace *place, const survey *found
         return false;
     for (size_t i = 0; i < found->files.count; i++)
         if (survey_is_scene(&found->files.items[i])) add_scene(self, &found->files.items[i], old.partners[i]);
-    list_each (scene, &old.found.files)
-        if (old_scenes_is_gone(&old, found, scene)) add_scene(self, NULL, scene);
+    list_each (scene, &old.found.files) {
+        if (!old_scenes_is_gone(&old, found, scene)) continue;
+        if (old_scenes_is_retired(self->memory, found, scene))
+            place->observer->notice(pool_format(
+                self->memory, "%s was deleted with its baselines, so it is not timed", scene->name));
+        else
+            add_scene(self, NULL, scene);
+    }
     return true;
 }
 

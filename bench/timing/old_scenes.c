@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "bench/process/machine.h"
+#include "bench/suite/baselines.h"
 #include "reports/io/files.h"
 
 static bool is_taken(const old_scenes *old, const survey *today, const found_file *file) {
@@ -103,4 +104,13 @@ bool old_scenes_load(workspace *place, const char *path, const survey *today, co
 
 bool old_scenes_is_gone(const old_scenes *old, const survey *today, const found_file *scene) {
     return today->only_folders && survey_is_scene(scene) && !scene->error && !is_taken(old, today, scene);
+}
+
+bool old_scenes_is_retired(pool *memory, const survey *today, const found_file *scene) {
+    list_each (folder, &today->folders) {
+        const char *file = path_join(memory, *folder, pool_format(memory, "%s.lua", scene->name));
+        if (path_is_file(file) || path_is_folder(baselines_of_scene(memory, NULL, scene->name, file)))
+            return false;
+    }
+    return path_is_folder(baselines_of_scene(memory, NULL, scene->name, scene->file));
 }

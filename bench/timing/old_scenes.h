@@ -15,3 +15,6 @@ bool old_scenes_load(workspace *place, const char *path, const survey *today, co
 
 /// Whether an older scene that loads has no counterpart in the folders that are timed today.
 bool old_scenes_is_gone(const old_scenes *old, const survey *today, const found_file *scene);
+
+/// Whether an older scene that has gone took its baselines with it, which shows that this was meant.
+bool old_scenes_is_retired(pool *memory, const survey *today, const found_file *scene);

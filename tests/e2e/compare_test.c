@@ -154,6 +154,16 @@ static void older_scenes_have_their_own_spans_and_what_is_gone_fails(void **stat
     assert_contains(shell_expect(1, "rubble merge 1 2 3").out, "1 new, 2 gone");
 }
 
+static void a_scene_that_was_deleted_with_its_baselines_is_not_missed(void **state) {
+    (void)state;
+    write_text("s/a.lua", ONE_SECOND("presets = {'off'}") TOWER);
+    const char *bench = "rubble bench s --against-scenes old --no-render --metric work --runs 1";
+    shell_expect(0, "mkdir s/deep && cp s/a.lua s/deep/b.lua && rubble test s --update && cp -R s old");
+    assert_contains(shell_expect(1, "rm s/deep/b.lua && %s", bench).out, "deep/b/off is gone");
+    assert_contains(shell_expect(0, "rubble test s --prune && %s 2>&1", bench).out, "deep/b was deleted");
+    shell_expect(1, "rm -r old/deep/baselines && %s", bench);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(more_work_is_status_1_unless_accepted),
@@ -164,6 +174,7 @@ int main(void) {
         scratch_test(a_benchmark_that_failed_or_erred_passes_neither_compare_nor_report),
         scratch_test(older_scenes_take_turns_with_their_own_modules),
         scratch_test(older_scenes_have_their_own_spans_and_what_is_gone_fails),
+        scratch_test(a_scene_that_was_deleted_with_its_baselines_is_not_missed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
