@@ -11,6 +11,7 @@
 #include "render-headless/image/png_file.h"
 #include "reports/io/files.h"
 #include "reports/suite/outcome.h"
+#include "rubble/settings.h"
 
 const char *baselines_of_scene(pool *memory, const char *root, const char *name, const char *file) {
     if (root) return path_join(memory, root, name);
@@ -19,6 +20,15 @@ const char *baselines_of_scene(pool *memory, const char *root, const char *name,
 
 const char *baselines_of_entry(pool *memory, const char *root, const suite_entry *entry) {
     return path_join(memory, baselines_of_scene(memory, root, entry->scene, entry->file), entry->preset);
+}
+
+bool baselines_include(pool *memory, const char *root, const char *file) {
+    if (strchr(file, '/') == strrchr(file, '/')) return false;
+    if (strcmp(path_name(file), OUTCOME_FILE) == 0) return true;
+    const char *folder = path_folder(memory, path_join(memory, root, file));
+    return text_ends_with(file, ".png") &&
+           (path_is_file(path_join(memory, folder, OUTCOME_FILE)) ||
+            rbl_choose(rbl_preset_names, "preset", path_name(folder), NULL) >= 0);
 }
 
 bool baselines_can_accept(const suite_entry *entry) {
@@ -112,7 +122,7 @@ static bool describe_scene(pool *memory, const suite_entry *entry, const proposa
     chosen->scenes = claim_scenes_with(memory, &change->kept, entry->file);
     if (!claim_other_scene(memory, &change->kept, entry->file)) {
         chosen->includes = now->includes;
-        chosen->unlisted_preset = now->unlisted_preset;
+        chosen->listed_preset = now->listed_preset;
         if (!outcome_lost_expectations(memory, &kept->expectations, &now->expectations).count)
             chosen->expectations = now->expectations;
         if (entry->status == RUN_PASSED || entry->written.count) chosen->options = now->options;
@@ -120,7 +130,7 @@ static bool describe_scene(pool *memory, const suite_entry *entry, const proposa
     return !text_list_same(&chosen->scenes, &kept->scenes) ||
            !text_list_same(&chosen->includes, &kept->includes) ||
            !text_list_same(&chosen->options, &kept->options) ||
-           chosen->unlisted_preset != kept->unlisted_preset ||
+           chosen->listed_preset != kept->listed_preset ||
            outcome_lost_expectations(memory, &chosen->expectations, &kept->expectations).count;
 }
 

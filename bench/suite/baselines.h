@@ -12,6 +12,10 @@ const char *baselines_of_scene(pool *memory, const char *root, const char *name,
 
 const char *baselines_of_entry(pool *memory, const char *root, const suite_entry *entry);
 
+/// Whether a file below a folder of baselines is one of them. A picture counts only in a folder that is
+/// plainly a preset's, in case the root holds other things too.
+bool baselines_include(pool *memory, const char *root, const char *file);
+
 /// Whether the entry has changes that may become baselines. Nothing may that comes from a run that erred, or
 /// that failed in a way that new baselines would not mend.
 bool baselines_can_accept(const suite_entry *entry);

@@ -6,7 +6,6 @@
 #include "bench/suite/baselines.h"
 #include "render-headless/files/inputs.h"
 #include "reports/io/files.h"
-#include "rubble/settings.h"
 
 typedef struct {
     pool *memory;
@@ -19,9 +18,8 @@ typedef struct {
 
 /// What the run shows of a folder of baselines.
 typedef struct {
-    bool is_dead;             ///< All of it.
     const suite_entry *entry; ///< It passed against the folder, so whatever it did not use is dead.
-    const char *lost_scene;   ///< The file of its scene, if that has gone.
+    const char *loss;         ///< Set if all of it is dead: a sentence on the checks that no longer run.
 } judgement;
 
 static bool entry_uses(const suite_entry *entry, const char *file) {
@@ -70,8 +68,12 @@ static judgement judge_own(const search *self, const baseline_claim *claim, cons
         has_witness |= witnessed;
     }
     text_list presets = survey_presets(scene, self->options, survey_default_preset);
-    return (judgement){.is_dead = has_witness && !claim->outcome.unlisted_preset &&
-                                  !self->options->presets.count && !text_list_has(&presets, preset)};
+    if (!has_witness || !claim->outcome.listed_preset || self->options->presets.count ||
+        text_list_has(&presets, preset))
+        return (judgement){0};
+    const char *loss = pool_format(self->memory, "%s no longer runs under %s, but its baselines remain in %s",
+                                   scene->file, preset, claim->folder);
+    return (judgement){.loss = loss};
 }
 
 /// A folder that names no scene is taken for that of the one beside it. But a scene elsewhere that has the
@@ -97,27 +99,21 @@ static judgement judge(search *self, const char *folder) {
     // A hidden scene runs only when it is named, and its baselines are under "_.NAME".
     bool is_certain = claim.scenes.count && strncmp(path_name(scene_folder), "_.", 2) != 0 &&
                       (claim.outcome.scenes.count || !has_namesake(self, *claim.scenes.items));
-    if (is_certain)
-        return (judgement){.is_dead = true, .lost_scene = path_tidy(self->memory, *claim.scenes.items)};
+    if (is_certain) {
+        const char *file = path_tidy(self->memory, *claim.scenes.items);
+        const char *loss =
+            pool_format(self->memory, "%s %s, but its baselines remain in %s", file,
+                        path_is_file(file) ? "is no longer a scene" : "has gone", scene_folder);
+        return (judgement){.loss = loss};
+    }
     if (self->found->only_folders && !text_list_has(&self->suite->unclaimed_baselines, scene_folder))
         list_add(self->memory, &self->suite->unclaimed_baselines, scene_folder);
     return (judgement){0};
 }
 
-/// A picture counts only in a folder that is plainly a preset's, in case the root holds other things too.
-static bool looks_like_baseline(pool *memory, const char *path) {
-    const char *folder = path_folder(memory, path);
-    if (strcmp(path_name(path), OUTCOME_FILE) == 0) return true;
-    return text_ends_with(path, ".png") &&
-           (path_is_file(path_join(memory, folder, OUTCOME_FILE)) ||
-            rbl_choose(rbl_preset_names, "preset", path_name(folder), NULL) >= 0);
-}
-
-static void fail_for_lost_scene(const search *self, const char *scene, const char *folder) {
+static void fail_for_loss(const search *self, const char *loss) {
     if (self->suite->pruned || text_is_set(self->suite->filter)) return;
-    const char *problem = pool_format(
-        self->memory, "%s %s, but its baselines remain in %s; if that is meant, remove them with --prune",
-        scene, path_is_file(scene) ? "is no longer a scene" : "has gone", path_folder(self->memory, folder));
+    const char *problem = pool_format(self->memory, "%s; if that is meant, remove them with --prune", loss);
     if (!text_list_has(&self->suite->problems, problem))
         list_add(self->memory, &self->suite->problems, problem);
 }
@@ -130,14 +126,11 @@ static bool search_root(search *self, const char *root, rbl_error *error) {
     judgement verdict = {0};
     list_each (file, &files) {
         const char *path = path_join(memory, root, *file), *folder = path_folder(memory, path);
-        bool is_below_a_preset = strchr(*file, '/') != strrchr(*file, '/');
-        if (!is_below_a_preset || !looks_like_baseline(memory, path) ||
-            !path_really_below(memory, root, *file))
-            continue;
+        if (!baselines_include(memory, root, *file) || !path_really_below(memory, root, *file)) continue;
         if (strcmp(folder, judged) != 0) verdict = judge(self, judged = folder);
-        if (verdict.lost_scene) fail_for_lost_scene(self, verdict.lost_scene, folder);
+        if (verdict.loss) fail_for_loss(self, verdict.loss);
         if (!inputs_spare(path, NULL)) continue; // A scene reads it.
-        if (verdict.is_dead || (verdict.entry && !entry_uses(verdict.entry, path_name(path))))
+        if (verdict.loss || (verdict.entry && !entry_uses(verdict.entry, path_name(path))))
             list_add(memory, &dead, *file);
     }
     list_each (file, &dead) {

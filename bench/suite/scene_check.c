@@ -162,7 +162,7 @@ static bool record_moment(void *context, player *playing, rbl_error *error) {
     bool is_listed = !info.presets.count && text_same(self->entry->preset, RBL_DEFAULT_PRESET);
     for (size_t i = 0; i < info.presets.count; i++)
         is_listed |= text_same(info.presets.items[i], self->entry->preset);
-    self->outcome.unlisted_preset = !is_listed;
+    self->outcome.listed_preset = is_listed;
 
     script_strings files = info.files;
     for (size_t i = 0; i < files.count; i++) {

@@ -43,7 +43,7 @@ static const json_field outcome_fields[] = {
     JSON_OPTIONAL(outcome_record, scenes, &json_texts),
     JSON_OPTIONAL(outcome_record, options, &json_texts),
     JSON_OPTIONAL(outcome_record, includes, &json_texts),
-    JSON_OPTIONAL(outcome_record, unlisted_preset, &json_bool),
+    JSON_OPTIONAL(outcome_record, listed_preset, &json_bool),
     JSON_OPTIONAL(outcome_record, expectations, JSON_LIST_OF(&tally_json)),
     JSON_OPTIONAL(outcome_record, seed, &json_seed),
     JSON_OPTIONAL(outcome_record, hash_version, &json_count),

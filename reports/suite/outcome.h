@@ -37,10 +37,10 @@ typedef struct {
     expectation_tallies expectations; ///< Those that ran, by label.
 
     // Whose baselines these are, and how they were recorded:
-    text_list scenes;     ///< Files, from the folder of this one. None if that is beside the one scene.
-    text_list options;    ///< Those that change a result, such as "--seed 3".
-    text_list includes;   ///< The --include folders that the scene read from.
-    bool unlisted_preset; ///< The scene does not run under it unless --preset says so.
+    text_list scenes;   ///< Files, from the folder of this one. None if that is beside the one scene.
+    text_list options;  ///< Those that change a result, such as "--seed 3".
+    text_list includes; ///< The --include folders that the scene read from.
+    bool listed_preset; ///< The scene runs under it without --preset. Version 1 did not say.
 
     // Unless the pin is PIN_NONE:
     named_numbers counts; ///< At the end.

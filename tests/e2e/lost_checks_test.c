@@ -91,6 +91,14 @@ static void a_screenshot_that_is_no_longer_taken_fails_until_that_is_accepted(vo
     assert_true(exists("s/baselines/a/high/lost.png"));
 }
 
+static void a_preset_that_is_no_longer_listed_fails_the_suite_until_it_is_pruned(void **state) {
+    (void)state;
+    write_text("s/a.lua", ONE_SECOND("presets = {'high', 'low'}") TOWER);
+    shell_expect(0, "rubble test s --update && sed -i \"s/, 'low'//\" s/a.lua");
+    assert_contains(shell_expect(1, "rubble test s").out, "s/a.lua no longer runs under low");
+    shell_expect(0, "rubble test s --preset high && rubble test s --prune && rubble test s");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_scene_that_has_gone_fails_the_suite_until_it_is_pruned),
@@ -99,6 +107,7 @@ int main(void) {
         scratch_test(a_new_expectation_passes_and_an_update_records_it),
         scratch_test(a_work_budget_is_enforced_and_no_update_mends_it),
         scratch_test(a_screenshot_that_is_no_longer_taken_fails_until_that_is_accepted),
+        scratch_test(a_preset_that_is_no_longer_listed_fails_the_suite_until_it_is_pruned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

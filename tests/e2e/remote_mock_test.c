@@ -135,6 +135,11 @@ static void only_what_a_scene_opens_or_upload_names_is_sent(void **state) {
     assert_string_equal(
         sent_with("--include lib --upload notes.txt --upload ./notes.txt --upload lib/used.lua"),
         "a.lua baselines/a/high/x.png lib/used.lua notes.txt\n");
+
+    shell_expect(0, "mkdir -p s/baselines/photos/old s/baselines/gone/high && echo 'scene {}' > s/b.lua\n"
+                    "cd s/baselines && touch logo.png photos/old/x.png gone/high/x.png");
+    assert_string_equal(sent_with("--include lib s"),
+                        "a.lua baselines/a/high/x.png lib/used.lua s/b.lua s/baselines/gone/high/x.png\n");
 }
 
 static void the_params_and_presets_of_the_run_choose_the_files(void **state) {

@@ -17,6 +17,13 @@ static void baselines_are_compared(void **state) {
     assert_true(json_number_at(entry, "screenshots.0.differing") > 0);
 }
 
+static void baselines_of_a_preset_that_may_have_been_asked_for_are_not_pruned(void **state) {
+    (void)state;
+    shell_expect(0, "cp -R scenes/baselines/post/high scenes/baselines/post/ultra\n"
+                    "rubble test scenes --update --prune && rubble test scenes");
+    assert_true(exists("scenes/baselines/post/ultra/falling.png"));
+}
+
 static void baselines_are_reviewed(void **state) {
     (void)state;
     // A file that cannot be read would count as a change.
@@ -154,6 +161,7 @@ static void the_service_resumes_a_job_and_judges_old_points_by_their_spans(void 
 int main(void) {
     const struct CMUnitTest tests[] = {
         sample_test(baselines_are_compared),
+        sample_test(baselines_of_a_preset_that_may_have_been_asked_for_are_not_pruned),
         sample_test(baselines_are_reviewed),
         sample_test(a_suite_is_approved),
         sample_test(shards_are_merged),

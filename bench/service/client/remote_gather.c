@@ -142,12 +142,15 @@ bool remote_is_baseline(const char *path) {
     return text_ends_with(path, ".png") || strcmp(path_name(path), OUTCOME_FILE) == 0;
 }
 
-static bool add_folder(gatherer *self, const char *folder, bool only_baselines, rbl_error *error) {
+typedef enum { SEND_ALL, SEND_BASELINES_OF_SCENE, SEND_BASELINES_OF_ROOT } selection;
+
+static bool add_folder(gatherer *self, const char *folder, selection wanted, rbl_error *error) {
     text_list files = {0};
     remote_tree_add(self->tree, folder);
     if (path_is_folder(folder) && !folder_list(self->memory, folder, &files, error)) return false;
     list_each (file, &files)
-        if (!only_baselines || remote_is_baseline(*file))
+        if (wanted == SEND_BASELINES_OF_ROOT ? baselines_include(self->memory, folder, *file)
+                                             : wanted == SEND_ALL || remote_is_baseline(*file))
             remote_tree_add(self->tree, path_join(self->memory, folder, *file));
     return true;
 }
@@ -161,6 +164,7 @@ static bool add_baselines(gatherer *self, const survey *found, tree_paths *roots
     if (named && found->only_folders) list_add(self->memory, &folders, named);
     if (suite && !named)
         list_each (root, &found->baseline_folders) list_add(self->memory, &folders, *root);
+    size_t root_count = folders.count;
     list_each (scene, &found->files) {
         const char *own = baselines_of_scene(self->memory, named, scene->name, scene->file);
         remote_tree_add(self->tree, own);
@@ -168,7 +172,11 @@ static bool add_baselines(gatherer *self, const survey *found, tree_paths *roots
     }
     list_each (folder, &folders) {
         list_add(self->memory, roots, remote_tree_reach(self->tree, *folder));
-        if (!add_folder(self, *folder, true, error)) return false;
+        if (!add_folder(self, *folder,
+                        folder < folders.items + root_count ? SEND_BASELINES_OF_ROOT
+                                                            : SEND_BASELINES_OF_SCENE,
+                        error))
+            return false;
     }
     return true;
 }
@@ -188,7 +196,7 @@ static bool add_uploads(gatherer *self, rbl_error *error) {
     list_each (path, &self->def->remote->uploads) {
         if (!path_is_file(*path) && !path_is_folder(*path))
             return rbl_fail(error, RBL_BAD_INPUT, "no such file or folder: %s", *path);
-        if (!add_folder(self, *path, false, error)) return false;
+        if (!add_folder(self, *path, SEND_ALL, error)) return false;
         if (may_name_files(*path))
             list_add(self->memory, &self->loads, (load){*path, self->def->options, .is_model = true});
     }
