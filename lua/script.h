@@ -63,6 +63,7 @@ typedef struct {
     const char *file;
     const script_action *items; ///< In the order in which they happened.
     size_t count;
+    bool is_blank; ///< The log has no line at all, so it cannot be of a scene that acts.
 } script_replay;
 
 typedef struct {

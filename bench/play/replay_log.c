@@ -186,6 +186,6 @@ bool replay_log_read(pool *memory, const char *path, replay_log *log, rbl_error 
         cJSON_Delete(line);
     }
     pool_free(&scratch);
-    log->actions = (script_replay){path, actions.items, actions.count};
+    log->actions = (script_replay){path, actions.items, actions.count, .is_blank = !log->last_line};
     return ok;
 }

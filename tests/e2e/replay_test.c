@@ -157,6 +157,14 @@ static void a_bad_log_is_refused_by_line_and_field(void **state) {
     }
 }
 
+static void an_empty_log_is_not_that_of_a_scene_that_acts(void **state) {
+    (void)state;
+    write_text("t.lua",
+               "scene { duration = 0.2 } hit { time = 0.1, target = box { size = {1, 1, 1} }, damage = 1 }");
+    assert_contains(shell_expect(2, "touch log && rubble run t.lua --no-render --replay log").err,
+                    "log:1: hit: the log is empty");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_client_that_only_builds_reaches_the_outcome_of_the_server),
@@ -170,6 +178,7 @@ int main(void) {
         scratch_test(events_of_the_same_type_and_step_must_also_be_the_same),
         scratch_test(the_log_gives_the_seed_and_one_without_it_still_replays),
         scratch_test(a_bad_log_is_refused_by_line_and_field),
+        scratch_test(an_empty_log_is_not_that_of_a_scene_that_acts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,6 +92,11 @@ static void replay_next(lua_State *L, const script_action *logged, void *result)
 void action_perform(lua_State *L, rbl_action action, void *result) {
     const script *self = script_of(L);
     setup_use_rules_of(L, action.type);
+    if (self->def->replay && self->def->replay->is_blank) {
+        rbl_error error;
+        rbl_fail(&error, RBL_BAD_INPUT, "the log is empty, so it is not that of this scene, which acts");
+        fail_at(L, &(script_action){.line = 1, .action = action}, &error);
+    }
     if (self->def->replay) {
         const script_action *next = next_due(self, self->finishing);
         if (next && next->action.type == action.type && !is_void(self->world, &action))
