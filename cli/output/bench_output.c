@@ -116,21 +116,22 @@ static void add_conditions(screen *shown, const bench_record *record) {
         screen_add_note(
             shown, STYLE_PLAIN, NULL,
             pool_format(memory, "Shard %u/%u was dealt no scene.", record->shard, record->shard_count));
-    double all_ms = 0, waited_ms = 0;
+    double all_ms = 0, most_waited = 0;
     list_each (result, &record->results) {
-        all_ms += result->whole.figures.frame_ms.mean;
-        waited_ms += result->whole.figures.waited_ms.mean;
+        const bench_figures *figures = &result->whole.figures;
+        all_ms += figures->frame_ms.mean;
+        if (figures->frame_ms.mean > 0)
+            most_waited = fmax(most_waited, figures->waited_ms.mean / figures->frame_ms.mean);
     }
     if (!text_is_set(setting->started) || all_ms == 0) return;
     if (!setting->build.optimized)
         screen_add_note(shown, STYLE_NOTICE, "note", "this build is not optimized");
-    if (waited_ms > BUSY_SHARE * all_ms)
-        screen_add_note(
-            shown, STYLE_NOTICE, "note",
-            pool_format(
-                memory,
-                "the machine was busy: %.0f%% of the time went in waiting for a core, and is left out",
-                100 * waited_ms / all_ms));
+    if (most_waited > BUSY_SHARE)
+        screen_add_note(shown, STYLE_NOTICE, "note",
+                        pool_format(memory,
+                                    "the machine was busy: up to %.0f%% of a mean frame went in waiting for "
+                                    "a core, and is left out",
+                                    100 * most_waited));
     const char *drawing =
         setting->rendered ? pool_format(memory, "every frame drawn at %ux%u", setting->width, setting->height)
                           : "frames not drawn";

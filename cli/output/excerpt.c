@@ -45,6 +45,7 @@ static const char *cut_text(pool *memory, const char *text, size_t rows, int col
     for (size_t width = 0; text[length] && (width += width_of_byte((unsigned char)text[length])) <= room;
          length++)
         if (text[length] != ' ' && text[length + 1] == ' ') word_end = length + 1;
+    if (!text[length] && text_ends_with(text, CUT_MARK)) return text;
     return pool_format(memory, "%.*s%s", (int)(text[length] && word_end ? word_end : length), text, CUT_MARK);
 }
 

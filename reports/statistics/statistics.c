@@ -133,6 +133,11 @@ ratio_test ratio_between(sample before, sample after, bool paired) {
     return test;
 }
 
+estimate ratio_as_shown(double before, double after, estimate tested) {
+    double ratio = after / before;
+    return (estimate){ratio, fmin(tested.low, ratio), fmax(tested.high, ratio), tested.confidence};
+}
+
 double least_p_value(size_t before, size_t after, bool paired) {
     // Of all the ways in which the runs can fall, two are the most one-sided.
     double ways = 1;

@@ -47,6 +47,10 @@ typedef struct {
 /// as half of the least that it can.
 ratio_test ratio_between(sample before, sample after, bool paired);
 
+/// The ratio of two figures that are shown beside it, in place of the value of `tested`, whose interval is
+/// widened to hold it.
+estimate ratio_as_shown(double before, double after, estimate tested);
+
 /// The p-value of ratio_between where every value of one sample is above every value of the other.
 double least_p_value(size_t before, size_t after, bool paired);
 

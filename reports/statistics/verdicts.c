@@ -103,9 +103,7 @@ static double estimate_change(sample before, sample after, bool paired, verdict_
         // Pairs cancel the noise that both sides share, which two medians would let back in.
         entry->old_value = entry->new_value / test.ratio.value;
     } else {
-        double ratio = entry->new_value / entry->old_value;
-        entry->ratio = (estimate){ratio, fmin(test.ratio.low, ratio), fmax(test.ratio.high, ratio),
-                                  test.ratio.confidence};
+        entry->ratio = ratio_as_shown(entry->old_value, entry->new_value, test.ratio);
     }
     return test.p_value;
 }

@@ -30,10 +30,10 @@ static bench_comparison compare(const bench_result *result, const bench_result *
     };
     pool scratch = {0};
     size_t mean = offsetof(distribution, mean);
-    if (other->figures.frame_ms.mean > 0)
-        comparison.cost_ratio = ratio_between(bench_net_sample(&scratch, other, mean),
-                                              bench_net_sample(&scratch, own, mean), true)
-                                    .ratio;
+    sample before = bench_net_sample(&scratch, other, mean), after = bench_net_sample(&scratch, own, mean);
+    if (median_of(before).value > 0)
+        comparison.cost_ratio = ratio_as_shown(median_of(before).value, median_of(after).value,
+                                               ratio_between(before, after, true).ratio);
     pool_free(&scratch);
     return comparison;
 }

@@ -195,6 +195,17 @@ static void notes_keep_any_text_and_need_no_quoting(void **state) {
     assert_string_equal(error.message, "notes: preset is missing");
 }
 
+static void the_cost_is_the_ratio_of_the_means_beside_it(void **state) {
+    (void)state;
+    bench_record record = {0};
+    for (int run = 0; run < 3; run++) {
+        add(&record, log_of("high", 1, VALUES(run == 0 ? 9 : 4 + run)));
+        add(&record, log_of("low", 1, VALUES(1 + run)));
+    }
+    const bench_result *results = finish(&record);
+    assert_float_equal(bench_find_comparison(&record, &results[1])->cost_ratio.value, 2.0 / 6, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_per_step_minimum_tells_a_spike_from_noise),
@@ -208,6 +219,7 @@ int main(void) {
         scratch_test(a_sweep_gives_the_power_by_which_cost_grows),
         scratch_test(one_frame_of_no_time_gives_zeros_and_unequal_hashes_fail),
         scratch_test(notes_keep_any_text_and_need_no_quoting),
+        scratch_test(the_cost_is_the_ratio_of_the_means_beside_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -155,7 +155,7 @@ function titleOf(entry) {
 function messageOf(shot) {
   const { threshold, max_pixels: pixels } = shot.tolerance;
   const notes = [
-    !isReview && `at ${shot.time.toFixed(2)} s`,
+    !isReview && shot.verdict !== "removed" && `at ${shot.time.toFixed(2)} s`,
     threshold > 0 && `threshold ${threshold}`,
     pixels > 0 && `${counted(pixels, "pixel")} allowed`,
     shot.updated && "now the baseline",
