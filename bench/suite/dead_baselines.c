@@ -86,14 +86,30 @@ static bool has_namesake(const search *self, const char *scene) {
     return false;
 }
 
+static void note_unclaimed(const search *self, const baseline_claim *claim) {
+    const char *scene_folder = path_folder(self->memory, claim->folder);
+    if (self->found->only_folders && !text_list_has(&self->suite->unclaimed_baselines, scene_folder))
+        list_add(self->memory, &self->suite->unclaimed_baselines, scene_folder);
+}
+
+static bool has_living_scene(const baseline_claim *claim) {
+    list_each (scene, &claim->scenes)
+        if (path_is_file(*scene)) return true;
+    return false;
+}
+
 static judgement judge(search *self, const char *folder) {
     const char *scene_folder = path_folder(self->memory, folder);
     const found_file *scene = NULL;
     for (size_t i = 0; i < self->scene_folders.count && !scene; i++)
         if (strcmp(self->scene_folders.items[i], scene_folder) == 0) scene = &self->found->files.items[i];
     baseline_claim claim = claim_read(self->memory, folder);
-    if (is_shared(self, &claim, scene) || (scene && (!scene->selected || scene->error)))
+    if (is_shared(self, &claim, scene)) {
+        // Its scene may have been this suite's, before the suite's folder was moved.
+        if (!scene && !has_living_scene(&claim)) note_unclaimed(self, &claim);
         return (judgement){0};
+    }
+    if (scene && (!scene->selected || scene->error)) return (judgement){0};
     if (scene && !scene->is_library) return judge_own(self, &claim, scene);
 
     // A hidden scene runs only when it is named, and its baselines are under "_.NAME".
@@ -106,8 +122,7 @@ static judgement judge(search *self, const char *folder) {
                         path_is_file(file) ? "is no longer a scene" : "has gone", scene_folder);
         return (judgement){.loss = loss};
     }
-    if (self->found->only_folders && !text_list_has(&self->suite->unclaimed_baselines, scene_folder))
-        list_add(self->memory, &self->suite->unclaimed_baselines, scene_folder);
+    note_unclaimed(self, &claim);
     return (judgement){0};
 }
 

@@ -1,5 +1,6 @@
 #include "reports/statistics/verdicts.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 #include <math.h>
 #include <string.h>
@@ -115,6 +116,7 @@ static void add_trial(judge *self, const bench_result *old, const bench_result *
                      *new_span = bench_find_span(new, entry->span);
     sample before = verdict_sample(memory, old_span, metric),
            after = verdict_sample(memory, new_span, metric);
+    assert(before.values && after.values);
     trial pending = {.entry = self->record.entries.count,
                      .drift = self->record.interleaved ? NO_DRIFT : machine_drift(memory, old, new)};
 

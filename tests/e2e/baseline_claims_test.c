@@ -153,6 +153,16 @@ static void a_copied_command_approves_only_the_run_that_was_reviewed(void **stat
     shell_expect(0, "%s && rubble test s", json_text_at(read_json("out/test/suite.json"), "approve"));
 }
 
+static void a_scene_that_went_while_its_suite_moved_is_named(void **state) {
+    (void)state;
+    write_text("s/a.lua", PLAIN);
+    write_text("s/b.lua", PLAIN);
+    shell_expect(0, "rubble test s --baselines b --update && mv s t && rm t/b.lua");
+    assert_contains(shell_expect(0, "rubble test t --baselines b --prune").out,
+                    "no scene of this suite uses b/b");
+    assert_true(exists("b/b/high/outcome.json"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_subfolder_or_another_suite_prunes_nothing_of_the_rest),
@@ -165,6 +175,7 @@ int main(void) {
         scratch_test(a_variant_has_a_folder_of_its_own),
         scratch_test(a_library_from_another_folder_makes_a_variant),
         scratch_test(a_copied_command_approves_only_the_run_that_was_reviewed),
+        scratch_test(a_scene_that_went_while_its_suite_moved_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
