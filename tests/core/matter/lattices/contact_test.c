@@ -59,7 +59,8 @@ static void a_point_on_a_slope_holds_or_slides_by_its_friction(void **state) {
     (void)state;
     rbl_world *world = world_with("off");
     const float heights[] = {-75, 75, -75, 75}, soil = friction_of(world, "soil");
-    set_rules(world, (rbl_rules){.rate = 60, .gravity = 10, .ground = {true, {0}, heights, 2, 2, 200}});
+    set_rules(world,
+              (rbl_rules){.rate = 60, .gravity = 10, .ground = {true, {0}, heights, 2, 2, .cell = 200}});
     rbl_lattice_id holds = add_point(world, rbl_vec(0, 0, 0), rbl_vec(0, 0, 0), 0.76f * 0.76f / soil);
     rbl_lattice_id slides = add_point(world, rbl_vec(0, 0, 0), rbl_vec(0, 0, 0), 0.5f * 0.5f / soil);
     world_run(world, 2);
@@ -74,7 +75,8 @@ static void points_stay_above_rough_hills(void **state) {
     rbl_random random = rbl_random_stream(1, "hills");
     float heights[16 * 16];
     for (size_t i = 0; i < RBL_COUNT_OF(heights); i++) heights[i] = rbl_random_range(&random, 0, 1.5f);
-    set_rules(world, (rbl_rules){.rate = 60, .gravity = 10, .ground = {true, {0}, heights, 16, 16, 1}});
+    set_rules(world,
+              (rbl_rules){.rate = 60, .gravity = 10, .ground = {true, {0}, heights, 16, 16, .cell = 1}});
     for (int i = 0; i < 200; i++) {
         rbl_vec3 position = rbl_random_point(&random, (rbl_bounds){{-5, 2, -5}, {5, 3, 5}});
         add_point(world, position, rbl_scale(rbl_random_direction(&random), 15), i % 2 ? 0.5f : 0);
