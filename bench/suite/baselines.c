@@ -11,6 +11,7 @@
 #include "render-headless/image/png_file.h"
 #include "reports/io/files.h"
 #include "reports/suite/outcome.h"
+#include "rubble/settings.h"
 
 const char *baselines_of_scene(pool *memory, const char *root, const char *name, const char *file) {
     if (root) return path_join(memory, root, name);
@@ -19,6 +20,15 @@ const char *baselines_of_scene(pool *memory, const char *root, const char *name,
 
 const char *baselines_of_entry(pool *memory, const char *root, const suite_entry *entry) {
     return path_join(memory, baselines_of_scene(memory, root, entry->scene, entry->file), entry->preset);
+}
+
+bool baselines_include(pool *memory, const char *root, const char *file) {
+    if (strchr(file, '/') == strrchr(file, '/')) return false;
+    if (strcmp(path_name(file), OUTCOME_FILE) == 0) return true;
+    const char *folder = path_folder(memory, path_join(memory, root, file));
+    return text_ends_with(file, ".png") &&
+           (path_is_file(path_join(memory, folder, OUTCOME_FILE)) ||
+            rbl_choose(rbl_preset_names, "preset", path_name(folder), NULL) >= 0);
 }
 
 bool baselines_can_accept(const suite_entry *entry) {
@@ -42,8 +52,21 @@ static bool find_result(pool *memory, const acceptance *self, const suite_entry 
            rbl_fail(error, RBL_BAD_INPUT, "%s is missing, or is not in the output folder itself", *path);
 }
 
+static bool remove_shot(pool *memory, const acceptance *self, suite_entry *entry, suite_shot *shot,
+                        rbl_error *error) {
+    const char *folder = baselines_of_entry(memory, self->root, entry),
+               *file = pool_format(memory, "%s.png", shot->name);
+    const char *path = path_join(memory, folder, file);
+    if (path_is_file(path)) {
+        if (!file_remove_below(memory, folder, file, error)) return false;
+        list_add(memory, &entry->removed, path);
+    }
+    return shot->updated = true;
+}
+
 static bool accept_shot(pool *memory, const acceptance *self, suite_entry *entry, suite_shot *shot,
                         rbl_error *error) {
+    if (shot->verdict == SHOT_REMOVED) return remove_shot(memory, self, entry, shot, error);
     const char *file = pool_format(memory, "%s.png", shot->name), *from;
     const char *to = path_join(memory, baselines_of_entry(memory, self->root, entry), file);
     image picture = {0}; // Read only to be sure that it came through whole.
@@ -63,7 +86,7 @@ static bool credit_pictures(pool *memory, const suite_entry *entry, const outcom
     chosen->other_renderers = (__typeof__(chosen->other_renderers)){0};
     list_each (shot, &entry->screenshots) {
         const char *before = outcome_renderer_of(kept, shot->name);
-        if (text_same(before, entry->renderer)) continue;
+        if (shot->verdict == SHOT_REMOVED || text_same(before, entry->renderer)) continue;
         if (shot->updated)
             is_news = true;
         else if (shot->baseline_width && shot->verdict != SHOT_IDENTICAL && text_is_set(before))
@@ -99,7 +122,7 @@ static bool describe_scene(pool *memory, const suite_entry *entry, const proposa
     chosen->scenes = claim_scenes_with(memory, &change->kept, entry->file);
     if (!claim_other_scene(memory, &change->kept, entry->file)) {
         chosen->includes = now->includes;
-        chosen->unlisted_preset = now->unlisted_preset;
+        chosen->listed_preset = now->listed_preset;
         if (!outcome_lost_expectations(memory, &kept->expectations, &now->expectations).count)
             chosen->expectations = now->expectations;
         if (entry->status == RUN_PASSED || entry->written.count) chosen->options = now->options;
@@ -107,7 +130,7 @@ static bool describe_scene(pool *memory, const suite_entry *entry, const proposa
     return !text_list_same(&chosen->scenes, &kept->scenes) ||
            !text_list_same(&chosen->includes, &kept->includes) ||
            !text_list_same(&chosen->options, &kept->options) ||
-           chosen->unlisted_preset != kept->unlisted_preset ||
+           chosen->listed_preset != kept->listed_preset ||
            outcome_lost_expectations(memory, &chosen->expectations, &kept->expectations).count;
 }
 
@@ -145,7 +168,7 @@ bool baselines_check_claim(pool *memory, const acceptance *self, suite_entry *en
 }
 
 bool baselines_accept(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error) {
-    entry->written = (text_list){0};
+    entry->written = entry->removed = (text_list){0};
     entry->refusal = NULL;
     if (entry->status != RUN_PASSED && !baselines_can_accept(entry)) return true;
     proposal change;
@@ -206,7 +229,8 @@ void baselines_offer_approval(pool *memory, suite_record *suite, const char *out
         entry->approve = can_accept ? approve_only(memory, all, entry->folder) : NULL;
         list_each (shot, &entry->screenshots) {
             bool is_change = can_accept && shot_verdict_fails(shot->verdict) && !shot->updated;
-            shot->approve = is_change ? approve_only(memory, all, shot->actual) : NULL;
+            const char *picture = pool_format(memory, "%s/%s.png", entry->folder, shot->name);
+            shot->approve = is_change ? approve_only(memory, all, picture) : NULL;
         }
         if (can_accept) suite->approve = all;
     }

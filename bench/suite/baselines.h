@@ -12,6 +12,10 @@ const char *baselines_of_scene(pool *memory, const char *root, const char *name,
 
 const char *baselines_of_entry(pool *memory, const char *root, const suite_entry *entry);
 
+/// Whether a file below a folder of baselines is one of them. A picture counts only in a folder that is
+/// plainly a preset's, in case the root holds other things too.
+bool baselines_include(pool *memory, const char *root, const char *file);
+
 /// Whether the entry has changes that may become baselines. Nothing may that comes from a run that erred, or
 /// that failed in a way that new baselines would not mend.
 bool baselines_can_accept(const suite_entry *entry);
@@ -29,8 +33,8 @@ typedef struct {
 bool baselines_check_claim(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error);
 
 /// Writes the baselines that failed or are missing, unless it sets the entry's `refusal`, and adds them to
-/// the entry's `written`. It leaves those that passed, but for what outcome.json says of the scene and its
-/// expectations.
+/// the entry's `written`. Those of screenshots that are no longer taken go, into its `removed`. It leaves
+/// those that passed, but for what outcome.json says of the scene and its expectations.
 bool baselines_accept(pool *memory, const acceptance *self, suite_entry *entry, rbl_error *error);
 
 /// Of a file's content, whatever its line ends and byte order mark, since git may change those.
