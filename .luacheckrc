@@ -8,8 +8,8 @@ stds.rubble = {
     "overpressure", "leaks", "pools",
     "measure", "budget", "lattice", "model", "building", "bridge", "arch", "chimney",
     "heat", "extinguish",
-    "parts", "bond", "raycast", "debris", "stats", "events", "voxels",
-    "release", "move", "remove", "restore", "join", "disassemble",
+    "parts", "bond", "raycast", "sweep", "overlap", "debris", "stats", "events", "voxels",
+    "release", "move", "drive", "remove", "restore", "join", "disassemble",
     expect = { fields = { "equal", "near" } },
   },
 }

@@ -86,6 +86,15 @@ typedef struct {
     rbl_vec3 spin;     ///< Radians a second, in world space.
 } rbl_motion;
 
+/// The same motion, as it is at `arm` from the point whose velocity it has.
+static inline rbl_motion rbl_motion_at(rbl_motion motion, rbl_vec3 arm) {
+    return (rbl_motion){rbl_add(motion.velocity, rbl_cross(motion.spin, arm)), motion.spin};
+}
+
+static inline bool rbl_motion_is_any(rbl_motion motion) {
+    return rbl_dot(motion.velocity, motion.velocity) + rbl_dot(motion.spin, motion.spin) > 0;
+}
+
 typedef struct {
     rbl_pose pose; ///< Of the body's frame, which need not be at its centre of mass.
     rbl_motion motion;

@@ -179,7 +179,7 @@ bool rbl_sweep_hull(const rbl_rounded_hull *a, rbl_vec3 direction, float reach, 
     approach self = {core_of(a), core_of(b), .direction = rbl_widen(direction)};
     self.now = measure_gap(&self.mover, &self.target);
     if (!advance_to(&self, 0, reach)) return false;
-    double graze = rbl_min(RBL_GRAZE, (a->radius + b->radius) / 2);
+    double graze = rbl_min(RBL_SWEEP_GRAZE, (a->radius + b->radius) / 2);
     bool is_inside = self.travelled == 0 && self.now.distance <= -graze + NEAR_ENOUGH;
     *met = (rbl_separation){(float)self.travelled, rbl_narrow(self.now.point),
                             is_inside ? rbl_negate(direction) : rbl_narrow(self.now.normal)};

@@ -36,9 +36,9 @@ rbl_separation rbl_separation_of(const rbl_rounded_hull *a, const rbl_rounded_hu
 /// Moves `a` along a unit direction, and returns whether it meets `b` within `reach`. The `distance` of the
 /// result is then how far it went. If they overlap from the start that is 0, and the normal faces the way.
 ///
-/// To graze `b` by less than half of the sum of the radii, and less than RBL_GRAZE, is not to meet it. So
-/// a ball slides over a floor that it rests on, and over the seams in that.
+/// To graze `b` by less than half of the sum of the radii, and less than RBL_SWEEP_GRAZE, is not to meet it.
+/// So a ball slides over a floor that it rests on, and over the seams in that.
 bool rbl_sweep_hull(const rbl_rounded_hull *a, rbl_vec3 direction, float reach, const rbl_rounded_hull *b,
                     rbl_separation *met);
 
-#define RBL_GRAZE 1e-4f ///< Metres.
+#define RBL_SWEEP_GRAZE 1e-4f ///< Metres.

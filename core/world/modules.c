@@ -52,6 +52,10 @@ void rbl_world_list_modules(rbl_world *world) {
         {&rbl_stress_module, world->stress},
         {&rbl_overloads_stage, world},
 
+        // Driven objects clear their way here, and move just before the bodies do
+        {&rbl_drives_module, &world->drives},
+        {&rbl_ramming_stage, world},
+
         // Lattices and voxels come before the bodies, which move with the momentum that lattices leave them
         {&rbl_lattices_module, &world->lattices},
         {&rbl_marking_stage, world},

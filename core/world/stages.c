@@ -18,6 +18,16 @@ static void fail_overloads(void *self) {
     rbl_world_settle_damage(world);
 }
 
+/// What cannot get out of the way of a driven object is broken or torn loose.
+static void ram(void *self) {
+    rbl_world *world = self;
+    for (uint32_t i = 0; i < world->drives.all.count; i++) {
+        const rbl_drive *drive = &world->drives.all.items[i];
+        rbl_ram_ahead(&world->rammer, drive->object, rbl_drive_destination(&world->structure, drive));
+        if (world->damage.strikes.count) rbl_world_settle_damage(world);
+    }
+}
+
 /// Lists the parts now, because damage may take bodies apart before they are removed.
 static void list_escaped(rbl_world *world, const rbl_physics_report *report) {
     world->scratch.count = 0;
@@ -44,6 +54,7 @@ static void remove_escaped(rbl_world *world) {
 /// Bodies move. Hard landings become damage, which is settled at once, and bodies that are out of bounds go.
 static void move_bodies(void *self) {
     rbl_world *world = self;
+    rbl_drives_advance(&world->drives);
     rbl_physics_step(world->physics, rbl_step_seconds(&world->context));
     rbl_physics_report report = rbl_physics_last_step(world->physics);
     rbl_meter_charge(&world->context.meter, report.work_ns);
@@ -75,6 +86,7 @@ static void free_slots(void *self) { rbl_slots_end_step(&((rbl_world *)self)->st
 const rbl_module rbl_new_bodies_stage = {"new bodies", .step = make_bodies, .phase = RBL_PHASE_SUPPORT};
 const rbl_module rbl_explosions_stage = {"explosions", .step = rbl_world_step_fuses, .phase = RBL_PHASE_HEAT};
 const rbl_module rbl_overloads_stage = {"overloads", .step = fail_overloads, .phase = RBL_PHASE_STRESS};
+const rbl_module rbl_ramming_stage = {"ramming", .step = ram, .phase = RBL_PHASE_BODIES};
 const rbl_module rbl_marking_stage = {"marking", .step = rbl_world_leave_marks, .phase = RBL_PHASE_BODIES};
 const rbl_module rbl_motion_stage = {"motion", .step = move_bodies, .phase = RBL_PHASE_BODIES};
 const rbl_module rbl_aftermath_stage = {"aftermath", .step = follow_landings, .phase = RBL_PHASE_BODIES};

@@ -24,6 +24,8 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     world->stress = rbl_stress_create(&world->structure);
     world->damage = (rbl_damage){&world->structure, .library = &world->library};
     world->jolter = (rbl_jolter){.structure = &world->structure};
+    world->drives = (rbl_drives){&world->structure, &world->matter, &world->soil, .stress = world->stress};
+    world->rammer = (rbl_rammer){&world->damage, .matter = &world->matter};
     world->tools = (rbl_tools){.structure = &world->structure};
     world->soil = (rbl_soil){&world->structure, &world->library, .stress = world->stress};
     world->carver = (rbl_carver){.damage = &world->damage};

@@ -1,6 +1,7 @@
 /// The inside of a world: the one place that knows all the modules.
 #pragma once
 
+#include "core/damage/causes/ramming.h"
 #include "core/damage/cutting/carve.h"
 #include "core/material/library.h"
 #include "core/matter/lattices/lattices.h"
@@ -13,6 +14,7 @@
 #include "core/show/marks/stains.h"
 #include "core/show/particles/plumes.h"
 #include "core/show/sounds.h"
+#include "core/systems/drives/drives.h"
 #include "core/systems/fasteners/jolts.h"
 #include "core/systems/fasteners/tools.h"
 #include "core/systems/fluids/fluids.h"
@@ -42,6 +44,8 @@ struct rbl_world {
     rbl_jolter jolter;
     rbl_tools tools;
     rbl_soil soil;
+    rbl_drives drives;
+    rbl_rammer rammer;
     rbl_lattices lattices;
     rbl_voxels voxels;
     rbl_matter matter; ///< Parts, lattices and voxels, as one.
@@ -70,6 +74,7 @@ struct rbl_world {
 
     rbl_indices scratch;
     RBL_ARRAY(rbl_part_id) found;
+    rbl_indices found_grids;
 };
 
 /// The modules whose state is the world itself.
@@ -99,6 +104,9 @@ bool rbl_world_check_part(const rbl_world *world, rbl_part_id id, rbl_error *err
 
 /// Returns the object's index in the structure, or 0 with an error.
 uint32_t rbl_world_check_object(const rbl_world *world, rbl_object_id id, rbl_error *error);
+
+/// Puts the parts in `found` in order of creation.
+void rbl_world_sort_found(rbl_world *world);
 
 /// Whether the limit on parts, which is also that on objects, allows `count` in all.
 bool rbl_world_check_room(const rbl_world *world, const char *what, double count, rbl_error *error);

@@ -47,7 +47,7 @@ static inline int call_original(lua_State *L) { return lua_tocfunction(L, lua_up
 /// The global functions, by the file that defines them.
 extern const binding setup_calls[], material_calls[], preset_calls[], param_calls[], object_calls[],
     shape_calls[], prefab_calls[], hit_calls[], blast_calls[], joint_calls[], timeline_calls[],
-    picture_calls[], query_calls[], event_calls[], module_calls[];
+    picture_calls[], query_calls[], probe_calls[], event_calls[], module_calls[];
 
 /// The plain actions. See lua/bindings/acting/actions.h.
 extern binding action_calls[];

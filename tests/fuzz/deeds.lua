@@ -66,10 +66,23 @@ local of_places = {
     carve { position = point, size = dice.size(0.05, 2), rotation = dice.rotation(), min_size = dice.maybe(0.3, 0.01) }
   end,
   function(_, point) carve { position = point, radius = dice.scale(0.05, 0.8) } end,
+  function(_, point) -- A ball gets no farther than the ray of its centre, and stops where it touches.
+    local way, radius = dice.direction(), dice.scale(0.02, 1)
+    local ray = raycast { from = point, direction = way, ground = true, max_distance = 50 }
+    local met = sweep { from = point, direction = way, ground = true, max_distance = 50, radius = radius }
+    expect(not ray or met and met.distance <= ray.distance, "a sweep meets what its ray does")
+    if not met or not met.part then return end
+    expect(#overlap { position = point + way * met.distance, radius = radius + 0.002 } > 0, "a sweep ends at a part")
+  end,
 
   on_some(things.objects, function(group) release { target = group, velocity = dice.maybe(0.5, dice.vector(5)) } end),
   on_some(things.objects, function(group, point)
     move { target = group, position = point, rotation = dice.maybe(0.5, dice.rotation()) }
+  end),
+  on_some(things.objects, function(group)
+    if #parts { object = group, state = "attached" } == 0 then return end
+    drive { target = group, velocity = dice.maybe(0.8, dice.vector(dice.pick { 1, 8 })), spin = dice.maybe(0.4, dice.vector(90)),
+            duration = dice.maybe(0.6, dice.scale(0.01, 1)) }
   end),
   on_some(things.objects, function(group) dice.pick { remove, restore, restore } { target = group } end),
 

@@ -25,6 +25,8 @@ int main(void) {
         SCENE(joints_part_and_come_undone),
         SCENE(soil_matches_the_textbook),
         SCENE(objects_move_and_come_back),
+        SCENE(driven_objects_push_carry_and_crush),
+        SCENE(probes_meet_all_matter),
         SCENE(voxels_take_blows),
         SCENE(voxel_islands_fall),
         SCENE(stress_matches_the_textbook),

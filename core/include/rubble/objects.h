@@ -29,9 +29,23 @@ rbl_move_def rbl_move_def_default(void);
 /// Places an object. Its parts keep their places relative to each other, and the loose ones arrive at rest.
 bool rbl_world_move(rbl_world *world, const rbl_move_def *def, rbl_error *error);
 
+typedef struct {
+    rbl_object_id target;
+    rbl_vec3 velocity; ///< m/s in world space, of its frame.
+    rbl_vec3 spin;     ///< Radians a second in world space, about the origin of its frame.
+    double duration;   ///< Seconds. 0, the default, is until the next drive.
+} rbl_drive_def;
+
+rbl_drive_def rbl_drive_def_default(void);
+
+/// Has an object's attached parts move so, whatever is in their way. They push, carry and crush what is
+/// loose, and break or tear loose what is not. With no velocity and no spin it stops them.
+bool rbl_world_drive(rbl_world *world, const rbl_drive_def *def, rbl_error *error);
+
 /// Each says whether the call of the same name would take these values, whatever the target.
 bool rbl_release_def_check(const rbl_release_def *def, rbl_error *error);
 bool rbl_move_def_check(const rbl_move_def *def, rbl_error *error);
+bool rbl_drive_def_check(const rbl_drive_def *def, rbl_error *error);
 
 enum { RBL_REMOVED_OBJECTS_KEPT = 1024 };
 

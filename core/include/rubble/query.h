@@ -34,7 +34,7 @@ typedef struct {
     bool discarded; ///< A piece that a restore did away with. No search finds it, and another may have its
                     ///< path.
     bool grounded, structural, unbreakable;
-    bool asleep;   ///< True of an attached part too.
+    bool asleep;   ///< True of an attached part too, unless it is driven.
     uint64_t seed; ///< Its own, or 0 if it takes the world's.
     float health, durability;
     bool stressed;     ///< Whether its object's bonds carry load.
@@ -97,19 +97,62 @@ typedef struct {
     rbl_vec3 direction;        ///< Of any length above 0.
     const char *const *hidden; ///< The ray passes through parts that have one of these tags.
     uint32_t hidden_count;
+    float max_distance; ///< Metres. 0 is no limit.
+    bool ground;        ///< Whether it meets the ground too.
 } rbl_ray;
 
 typedef struct {
-    rbl_part_id part; ///< Null for a miss, and for voxels.
+    rbl_part_id part; ///< Null for a miss, for voxels and for the ground.
     rbl_vec3 position, normal;
     float distance;   ///< 0 from inside a part.
     uint32_t grid;    ///< The index of the grid whose voxel was hit, or 0.
     int32_t voxel[3]; ///< That voxel's indices.
     bool is_falling;  ///< It has left them.
+    bool is_ground;
 } rbl_ray_hit;
 
-/// Finds the first attached or loose part, or voxel, along a ray. The ground and debris are not hit.
+/// False for a miss.
+static inline bool rbl_ray_hit_is_any(const rbl_ray_hit *hit) {
+    return hit->part.index || hit->grid || hit->is_ground;
+}
+
+/// Finds the first attached or loose part, or voxel, along a ray. Debris and lattices are not hit.
 bool rbl_world_raycast(const rbl_world *world, const rbl_ray *ray, rbl_ray_hit *hit, rbl_error *error);
+
+/// A ball if it has a radius, or a box if it has a size.
+typedef struct {
+    float radius;      ///< Metres, above 0.
+    rbl_vec3 size;     ///< Metres, each above 0.
+    rbl_quat rotation; ///< Of the box, about its centre.
+} rbl_probe;
+
+typedef struct {
+    rbl_ray ray; ///< That the probe's centre follows.
+    rbl_probe probe;
+} rbl_sweep_def;
+
+rbl_sweep_def rbl_sweep_def_default(void);
+
+/// As rbl_world_raycast. The hit's `distance` is how far the probe went, and its `position` is where it
+/// touches. The probe slides past what it would reach into by less than 0.1 mm.
+bool rbl_world_sweep(const rbl_world *world, const rbl_sweep_def *def, rbl_ray_hit *hit, rbl_error *error);
+
+typedef struct {
+    rbl_vec3 position; ///< Of the probe's centre.
+    rbl_probe probe;
+} rbl_overlap_def;
+
+rbl_overlap_def rbl_overlap_def_default(void);
+
+/// Valid until the next search.
+typedef struct {
+    rbl_part_list parts;
+    const uint32_t *grids; ///< The indices of those whose voxels it touches, in order.
+    uint32_t grid_count;
+} rbl_overlaps;
+
+/// Finds what a probe touches, or is within 0.1 mm of.
+bool rbl_world_overlap(rbl_world *world, const rbl_overlap_def *def, rbl_overlaps *found, rbl_error *error);
 
 /// The height of the ground at (x, z), or -FLT_MAX in a world that has none.
 float rbl_world_ground_height(const rbl_world *world, float x, float z);

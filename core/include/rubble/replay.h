@@ -17,26 +17,27 @@ extern "C" {
 
 /// Every action: its rbl_action_type after RBL_ACTION_, its name and member of rbl_action, and what that
 /// holds.
-#define RBL_ACTIONS(X)                              \
-    X(HIT, hit, rbl_hit_def)                        \
-    X(BLAST, blast, rbl_blast_def)                  \
-    X(CARVE, carve, rbl_carve_def)                  \
-    X(DESTROY, destroy, rbl_part_id)                \
-    X(PUSH, push, rbl_push_def)                     \
-    X(THRUST, thrust, rbl_thrust_def)               \
-    X(PIN, pin, rbl_pin_def)                        \
-    X(EDIT_VOXELS, edit_voxels, rbl_voxel_edit_def) \
-    X(HIT_VOXELS, hit_voxels, rbl_voxel_hit_def)    \
-    X(RELEASE, release, rbl_release_def)            \
-    X(MOVE, move, rbl_move_def)                     \
-    X(REMOVE, remove, rbl_object_id)                \
-    X(RESTORE, restore, rbl_object_id)              \
-    X(HEAT, heat, rbl_heat_def)                     \
-    X(EXTINGUISH, extinguish, rbl_extinguish_def)   \
-    X(SHOOT, shoot, rbl_shoot_def)                  \
-    X(SWING, swing, rbl_swing_def)                  \
-    X(JOIN, join, rbl_join_def)                     \
-    X(DISASSEMBLE, disassemble, rbl_disassemble_def)
+#define RBL_ACTIONS(X)                               \
+    X(HIT, hit, rbl_hit_def)                         \
+    X(BLAST, blast, rbl_blast_def)                   \
+    X(CARVE, carve, rbl_carve_def)                   \
+    X(DESTROY, destroy, rbl_part_id)                 \
+    X(PUSH, push, rbl_push_def)                      \
+    X(THRUST, thrust, rbl_thrust_def)                \
+    X(PIN, pin, rbl_pin_def)                         \
+    X(EDIT_VOXELS, edit_voxels, rbl_voxel_edit_def)  \
+    X(HIT_VOXELS, hit_voxels, rbl_voxel_hit_def)     \
+    X(RELEASE, release, rbl_release_def)             \
+    X(MOVE, move, rbl_move_def)                      \
+    X(REMOVE, remove, rbl_object_id)                 \
+    X(RESTORE, restore, rbl_object_id)               \
+    X(HEAT, heat, rbl_heat_def)                      \
+    X(EXTINGUISH, extinguish, rbl_extinguish_def)    \
+    X(SHOOT, shoot, rbl_shoot_def)                   \
+    X(SWING, swing, rbl_swing_def)                   \
+    X(JOIN, join, rbl_join_def)                      \
+    X(DISASSEMBLE, disassemble, rbl_disassemble_def) \
+    X(DRIVE, drive, rbl_drive_def)
 
 #define RBL_AS_TYPE(TYPE, name, def_type) RBL_ACTION_##TYPE,
 typedef enum { RBL_ACTIONS(RBL_AS_TYPE) } rbl_action_type;

@@ -128,6 +128,9 @@ rbl_quat rbl_quat_from_axis(rbl_vec3 axis, float radians);
 /// Degrees about x, then y, then z, on fixed axes.
 rbl_quat rbl_quat_from_degrees(rbl_vec3 degrees);
 
+/// Undoes that. The turn about y is from -90 to 90 degrees, and the others are from -180 to 180.
+rbl_vec3 rbl_quat_to_degrees(rbl_quat q);
+
 static inline rbl_mat3 rbl_mat3_from_quat(rbl_quat q) {
     float xx = q.x * q.x, yy = q.y * q.y, zz = q.z * q.z;
     float xy = q.x * q.y, xz = q.x * q.z, yz = q.y * q.z;

@@ -20,6 +20,11 @@ void rbl_matter_overlap(const rbl_matter *matter, rbl_box_query box, rbl_item_vi
     rbl_each_kind (matter, kind, overlap) kind->answers->overlap(kind->self, &box, visit, visitor);
 }
 
+void rbl_matter_visit_solids(const rbl_matter *matter, const rbl_solid_query *query, rbl_solid_visitor *visit,
+                             void *visitor) {
+    rbl_each_kind (matter, kind, visit_solids) kind->answers->visit_solids(kind->self, query, visit, visitor);
+}
+
 void rbl_matter_near(const rbl_matter *matter, rbl_bounds bounds, rbl_heap *heap, rbl_indices *found) {
     found->count = 0;
     rbl_matter_overlap(matter, (rbl_box_query){RBL_FOR_MATTER, .bounds = bounds}, rbl_collect,
@@ -50,10 +55,9 @@ rbl_vec3 rbl_matter_nearest(const rbl_matter *matter, uint32_t key, rbl_vec3 poi
 }
 
 rbl_motion rbl_convex_motion(const rbl_matter *matter, const rbl_convex *piece, rbl_vec3 point) {
-    if (!piece->body) return (rbl_motion){0};
+    if (!piece->body) return rbl_motion_at(piece->driven, rbl_sub(point, piece->pose.position));
     rbl_body_state body = rbl_physics_body(matter->physics, piece->body);
-    rbl_vec3 swing = rbl_cross(body.motion.spin, rbl_sub(point, body.center));
-    return (rbl_motion){rbl_add(body.motion.velocity, swing), body.motion.spin};
+    return rbl_motion_at(body.motion, rbl_sub(point, body.center));
 }
 
 rbl_matter_hit rbl_matter_cast(const rbl_matter *matter, rbl_matter_ray ray, float reach) {

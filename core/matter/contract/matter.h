@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/dynamics/physics.h"
+#include "core/geometry/distance.h"
 #include "rubble/actions.h"
 #include "rubble/events.h"
 #include "rubble/query.h"
@@ -24,7 +25,8 @@ enum { RBL_SOLVERS = RBL_FOR_MATTER };
 typedef struct {
     rbl_viewer viewer;
     rbl_bounds bounds;
-    float lead; ///< Metres by which the box counts as larger for what moves.
+    float lead;        ///< Metres by which the box counts as larger for what moves.
+    float driven_lead; ///< The same for what is attached.
 } rbl_box_query;
 
 /// A convex piece of matter. It has a key, which holds for one viewer until the piece goes.
@@ -36,8 +38,27 @@ typedef struct {
     uint32_t object;  ///< That it belongs to, or 0.
     rbl_vec3 center;  ///< Of mass, in its own space.
     float mass;
-    float health; ///< Hit points. Infinite if no blow can break it as one piece.
+    float health;      ///< Hit points. Infinite if no blow can break it as one piece.
+    rbl_motion driven; ///< How the point `pose.position` of a piece that is attached moves.
 } rbl_convex;
+
+/// A box that is asked about for the exact shapes in it, which no solver sees.
+typedef struct {
+    rbl_bounds bounds;
+    const char *const *hidden; ///< Parts that have one of these tags are left out.
+    uint32_t hidden_count;
+    bool only_attached;
+} rbl_solid_query;
+
+/// A part, a prism of a sprite, or a run of voxels up a column. It lasts only while it is visited.
+typedef struct {
+    rbl_rounded_hull hull;
+    rbl_bounds bounds;
+    rbl_ray_hit name; ///< What a hit on it says of it. A run has the indices of its lowest voxel.
+    float grain;      ///< Metres across a voxel.
+} rbl_matter_solid;
+
+typedef void rbl_solid_visitor(void *context, const rbl_matter_solid *solid);
 
 // What does this ray meet?
 
@@ -99,6 +120,9 @@ typedef struct {
     const rbl_polytope *(*shape)(const void *self, rbl_viewer viewer, uint32_t key);
     /// The point of a piece that RBL_FOR_MATTER sees which is nearest to `point`. It may be inside the hull.
     rbl_vec3 (*nearest)(const void *self, uint32_t key, rbl_vec3 point);
+    /// Visits all that a ray of sight could meet in the box. The solids of one part come together.
+    void (*visit_solids)(const void *self, const rbl_solid_query *query, rbl_solid_visitor *visit,
+                         void *visitor);
 
     /// Replaces `hit`, but for its kind, and returns true if the ray meets something within its distance.
     bool (*cast)(const void *self, const rbl_matter_ray *ray, rbl_matter_hit *hit);
@@ -110,6 +134,8 @@ typedef struct {
     void (*strike)(void *self, const rbl_matter_strike *strike);
     void (*blast)(void *self, struct rbl_shield *shield);
     void (*carve)(void *self, const rbl_carve_def *carve);
+    /// Carves the way of a driven part, for a kind that is too fine to be pushed aside piece by piece.
+    void (*plough)(void *self, const rbl_carve_def *furrow);
 
     /// Adds its share of the mass, the motion and the bodies.
     void (*add_stats)(const void *self, rbl_stats *stats);
@@ -127,6 +153,7 @@ enum { RBL_KINDS_OF_MATTER = 3 };
 typedef struct {
     rbl_kind_of_matter kinds[RBL_KINDS_OF_MATTER];
     rbl_physics *physics; ///< That the bodies of convex pieces are in.
+    float driven_speed;   ///< m/s. No attached piece is faster in this step.
 } rbl_matter;
 
 /// Runs the statement that follows for each kind that has an answer to a question.
@@ -137,6 +164,8 @@ typedef struct {
 
 void rbl_matter_approach(const rbl_matter *matter, rbl_box_query box);
 void rbl_matter_overlap(const rbl_matter *matter, rbl_box_query box, rbl_item_visitor *visit, void *visitor);
+void rbl_matter_visit_solids(const rbl_matter *matter, const rbl_solid_query *query, rbl_solid_visitor *visit,
+                             void *visitor);
 
 /// Replaces `found` with the keys that RBL_FOR_MATTER sees in a box, in order.
 void rbl_matter_near(const rbl_matter *matter, rbl_bounds bounds, rbl_heap *heap, rbl_indices *found);

@@ -23,12 +23,12 @@ typedef struct {
     rbl_dvec3 axes[3];
     rbl_bounds bounds;
     float friction;
-    uint32_t body; ///< In `bodies`, or RBL_NONE if it is attached.
+    uint32_t body; ///< In `bodies`, or RBL_NONE if it is attached and still.
 } rbl_near_part;
 
 /// The body of such a part, as it goes through the lattice's substeps. It only moves for good afterwards.
 typedef struct {
-    rbl_body_id id;
+    rbl_body_id id; ///< 0 for a driven part, which nothing slows.
     rbl_dvec3 center, velocity, spin;
     rbl_dvec3 shift, turn; ///< So far in this step.
     float mass;
@@ -52,6 +52,7 @@ typedef struct {
     RBL_ARRAY(rbl_point_impact) impacts; ///< Of all lattices in this step.
     double ground_top;                   ///< The height of its highest point.
     float part_travel;                   ///< Metres: about the most that a part moves in this step.
+    float driven_travel;                 ///< The same for the attached parts.
 
     rbl_bounds searched;                ///< Around the whole lattice.
     bool is_near_parts;                 ///< Some are in `searched`.

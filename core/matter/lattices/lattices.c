@@ -115,6 +115,8 @@ void rbl_lattices_step(void *self) {
     contacts->ground_friction =
         rbl_library_get(lattices->library, lattices->context->rules.ground.material, NULL)->friction;
     contacts->part_travel = 0;
+    contacts->driven_travel =
+        rbl_min(contacts->matter->driven_speed * rbl_step_seconds(lattices->context), MOST_PART_TRAVEL);
     contacts->work_ns = 0;
     contacts->impacts.count = 0;
     rbl_physics_visit_moved(contacts->matter->physics, note_travel, contacts);

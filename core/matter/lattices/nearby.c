@@ -12,8 +12,9 @@ static const float SPARE_METRES = 0.02f, SPARE_PATHS = 4;
 static const float HELD_SPEED = 0.5f;
 
 static void visit_parts(rbl_contacts *contacts, rbl_bounds box, rbl_item_visitor *visit, void *context) {
-    rbl_matter_overlap(contacts->matter, (rbl_box_query){RBL_FOR_MATTER, box, contacts->part_travel}, visit,
-                       context);
+    rbl_matter_overlap(contacts->matter,
+                       (rbl_box_query){RBL_FOR_MATTER, box, contacts->part_travel, contacts->driven_travel},
+                       visit, context);
     contacts->work_ns += SEARCH_NS;
 }
 
@@ -72,6 +73,20 @@ static uint32_t meet_body(rbl_contacts *contacts, rbl_body_id id) {
     return *slot;
 }
 
+static uint32_t meet_driven(rbl_contacts *contacts, const rbl_convex *part) {
+    if (!rbl_motion_is_any(part->driven)) return RBL_NONE;
+    rbl_near_body body = {
+        .center = rbl_widen(part->pose.position),
+        .velocity = rbl_widen(part->driven.velocity),
+        .spin = rbl_widen(part->driven.spin),
+        .shift = rbl_dscale(rbl_widen(part->driven.velocity), contacts->seconds),
+        .turn = rbl_dscale(rbl_widen(part->driven.spin), contacts->seconds),
+        .is_awake = true,
+    };
+    rbl_push(&contacts->context->heap, &contacts->bodies, body);
+    return contacts->bodies.count - 1;
+}
+
 static uint32_t meet_part(rbl_contacts *contacts, uint32_t index) {
     rbl_heap *heap = &contacts->context->heap;
     uint32_t *slot = slot_of(heap, &contacts->slot_of_part, index);
@@ -83,10 +98,11 @@ static uint32_t meet_part(rbl_contacts *contacts, uint32_t index) {
         .shape = part.shape,
         .origin = rbl_widen(part.pose.position),
         .axes = {rbl_widen(axes.x), rbl_widen(axes.y), rbl_widen(axes.z)},
-        .bounds = rbl_bounds_grow(rbl_polytope_bounds(part.shape, part.pose),
-                                  SPARE_METRES + (part.body ? contacts->part_travel : 0)),
+        .bounds =
+            rbl_bounds_grow(rbl_polytope_bounds(part.shape, part.pose),
+                            SPARE_METRES + (part.body ? contacts->part_travel : contacts->driven_travel)),
         .friction = part.material->friction,
-        .body = part.body ? meet_body(contacts, part.body) : RBL_NONE,
+        .body = part.body ? meet_body(contacts, part.body) : meet_driven(contacts, &part),
     };
     contacts->work_ns += PART_NS;
     *slot = contacts->parts.count;

@@ -24,21 +24,69 @@ void rbl_parts_overlap(const rbl_structure *structure, const rbl_box_query *box,
                        void *visitor) {
     box_search search = {structure, box->viewer, visit, visitor};
     if (box->viewer != RBL_FOR_MATTER) visit = visit_if_seen, visitor = &search;
-    rbl_tree_overlap(&structure->standing, box->bounds, visit, visitor);
+    rbl_tree_overlap(&structure->standing, rbl_bounds_grow(box->bounds, box->driven_lead), visit, visitor);
     if (box->viewer != RBL_FOR_BODIES)
         rbl_physics_overlap(structure->physics, rbl_bounds_grow(box->bounds, box->lead), visit, visitor);
 }
 
 rbl_convex rbl_part_convex(const rbl_structure *structure, uint32_t index) {
     const rbl_part *part = rbl_part_at(structure, index);
+    rbl_pose pose = rbl_part_pose(structure, part);
+    rbl_motion driven = {0};
+    if (part->state == RBL_PART_ATTACHED)
+        driven = rbl_object_motion_at(rbl_object_of(structure, part), pose.position);
     return (rbl_convex){.shape = part->shape,
-                        .pose = rbl_part_pose(structure, part),
+                        .pose = pose,
                         .material = part->traits.material,
                         .body = rbl_part_body(structure, part),
                         .object = part->traits.object,
                         .center = part->center,
                         .mass = rbl_part_mass(part),
-                        .health = part->traits.unbreakable ? INFINITY : part->traits.health};
+                        .health = part->traits.unbreakable ? INFINITY : part->traits.health,
+                        .driven = driven};
+}
+
+static bool is_hidden(const rbl_part *part, const char *const *tags, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (rbl_part_has_tag(part, tags[i])) return true;
+    return false;
+}
+
+typedef struct {
+    const rbl_structure *structure;
+    const rbl_solid_query *query;
+    rbl_solid_visitor *visit;
+    void *visitor;
+} solid_search;
+
+static void visit_if_in_box(const solid_search *search, uint32_t index, rbl_rounded_hull hull) {
+    rbl_matter_solid solid = {hull, rbl_rounded_hull_bounds(&hull), .name.part = {index}};
+    if (rbl_bounds_overlap(solid.bounds, search->query->bounds)) search->visit(search->visitor, &solid);
+}
+
+static void visit_solids_of(void *context, uint32_t index) {
+    const solid_search *search = context;
+    const rbl_solid_query *query = search->query;
+    const rbl_part *part = rbl_part_at(search->structure, index);
+    if ((query->only_attached && part->state != RBL_PART_ATTACHED) ||
+        is_hidden(part, query->hidden, query->hidden_count))
+        return;
+    rbl_pose pose = rbl_part_pose(search->structure, part);
+    // What is attached is asked about for collisions, in which a sprite is its hull.
+    const rbl_sprite *sprite = query->only_attached ? NULL : part->traits.sprite;
+    if (!sprite) visit_if_in_box(search, index, rbl_rounded_hull_of(part->shape, pose));
+    rbl_vec3 corners[8];
+    for (uint32_t i = 0; sprite && i < sprite->prisms.count; i++)
+        visit_if_in_box(search, index,
+                        rbl_rounded_box(rbl_prism_bounds(sprite, &sprite->prisms.items[i]), pose, corners));
+}
+
+void rbl_parts_visit_solids(const rbl_structure *structure, const rbl_solid_query *query,
+                            rbl_solid_visitor *visit, void *visitor) {
+    solid_search search = {structure, query, visit, visitor};
+    rbl_tree_overlap(&structure->standing, query->bounds, visit_solids_of, &search);
+    if (!query->only_attached)
+        rbl_physics_overlap(structure->physics, query->bounds, visit_solids_of, &search);
 }
 
 /// Narrows the chord of a sprite's hull to that from its first prism to its last.
@@ -75,8 +123,7 @@ static bool enters(const ray_search *search, const rbl_part *part, float *distan
     const rbl_ray *line = &search->ray->line;
     bool is_firm = search->ray->use == RBL_RAY_FIRM;
     if (is_firm && part->state != RBL_PART_ATTACHED) return false;
-    for (uint32_t i = 0; i < line->hidden_count; i++)
-        if (rbl_part_has_tag(part, line->hidden[i])) return false;
+    if (is_hidden(part, line->hidden, line->hidden_count)) return false;
     if (search->ray->use == RBL_RAY_BULLET) {
         rbl_chord chord;
         if (!rbl_part_chord(search->structure, part, line->from, line->direction, &chord)) return false;

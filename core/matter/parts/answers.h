@@ -13,3 +13,6 @@ bool rbl_parts_cast(const rbl_structure *structure, const rbl_matter_ray *ray, r
 /// As rbl_polytope_chord but in world space, and false too if it only touches.
 bool rbl_part_chord(const rbl_structure *structure, const rbl_part *part, rbl_vec3 from, rbl_vec3 direction,
                     rbl_chord *chord);
+
+void rbl_parts_visit_solids(const rbl_structure *structure, const rbl_solid_query *query,
+                            rbl_solid_visitor *visit, void *visitor);

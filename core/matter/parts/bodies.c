@@ -48,8 +48,7 @@ static rbl_vec3 group_center(const rbl_structure *structure, uint32_t first) {
 /// The motion of a part of a body whose centre of mass moves so.
 static rbl_motion motion_within(const rbl_structure *structure, const rbl_part *part, rbl_vec3 center,
                                 rbl_motion motion) {
-    rbl_vec3 arm = rbl_sub(rbl_part_position(structure, part), center);
-    return (rbl_motion){rbl_add(motion.velocity, rbl_cross(motion.spin, arm)), motion.spin};
+    return rbl_motion_at(motion, rbl_sub(rbl_part_position(structure, part), center));
 }
 
 /// Takes a fresh part out of the standing tree, and describes it as a piece.
@@ -140,7 +139,8 @@ static bool is_spinning(rbl_motion motion) { return rbl_dot(motion.spin, motion.
 
 rbl_motion rbl_part_motion(const rbl_structure *structure, uint32_t part) {
     const rbl_part *self = rbl_part_at(structure, part);
-    if (self->state == RBL_PART_ATTACHED) return (rbl_motion){0};
+    if (self->state == RBL_PART_ATTACHED)
+        return rbl_object_motion_at(rbl_object_of(structure, self), rbl_part_position(structure, self));
     if (self->state != RBL_PART_LOOSE) return self->last_motion;
     if (self->piece) {
         rbl_body_state body =

@@ -60,8 +60,10 @@ static rbl_bounds refile(rbl_structure *structure, uint32_t index) {
 void rbl_object_nudge(rbl_structure *structure, uint32_t object, rbl_pose pose) {
     rbl_object_at(structure, object)->pose = pose;
     rbl_each_part (structure, object, i) {
-        if (rbl_part_at(structure, i)->state == RBL_PART_ATTACHED)
-            rbl_physics_obstacle_moved(structure->physics, i, refile(structure, i));
+        const rbl_part *part = rbl_part_at(structure, i);
+        if (part->state != RBL_PART_ATTACHED) continue;
+        rbl_bounds before = rbl_tree_bounds(&structure->standing, part->leaf);
+        rbl_physics_obstacle_moved(structure->physics, i, rbl_bounds_union(before, refile(structure, i)));
     }
 }
 

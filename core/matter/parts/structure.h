@@ -41,6 +41,7 @@ typedef struct {
     rbl_pose seat; ///< Where it was put. Its pose is that, and however far it has settled into the ground.
     rbl_pose built_pose;
     rbl_motion motion; ///< That its fresh parts start with.
+    rbl_motion driven; ///< Of its frame, with its attached parts. The drives set and save it.
     uint32_t step;     ///< At which it was made, and takes parts.
     rbl_stress_mode stress;
     rbl_soil_mode soil;
@@ -199,6 +200,16 @@ static inline rbl_object *rbl_object_at(const rbl_structure *structure, uint32_t
 /// Whether it still takes parts, and what is done to shape it counts as built.
 static inline bool rbl_object_is_building(const rbl_structure *structure, const rbl_object *object) {
     return object->step == structure->context->step;
+}
+
+static inline bool rbl_object_is_driven(const rbl_object *object) {
+    return rbl_motion_is_any(object->driven);
+}
+
+/// How its attached parts move at a point in world space.
+static inline rbl_motion rbl_object_motion_at(const rbl_object *object, rbl_vec3 point) {
+    if (!rbl_object_is_driven(object)) return (rbl_motion){0};
+    return rbl_motion_at(object->driven, rbl_sub(point, object->pose.position));
 }
 
 static inline const rbl_object *rbl_object_of(const rbl_structure *structure, const rbl_part *part) {

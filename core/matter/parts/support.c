@@ -92,11 +92,23 @@ static void report_detach(rbl_structure *structure, uint32_t part, uint32_t coun
                                              .mass = body.mass});
 }
 
+/// A body that comes off a driven object goes on as that was going.
+static void carry_along(rbl_structure *structure, const rbl_part *part) {
+    const rbl_object *object = rbl_object_of(structure, part);
+    if (!rbl_object_is_driven(object)) return;
+    rbl_body_state body = rbl_physics_body(structure->physics, rbl_part_body(structure, part));
+    rbl_motion carried = rbl_object_motion_at(object, body.center);
+    rbl_physics_set_motion(structure->physics, rbl_part_body(structure, part),
+                           (rbl_motion){rbl_add(body.motion.velocity, carried.velocity),
+                                        rbl_add(body.motion.spin, carried.spin)});
+}
+
 void rbl_support_drop(rbl_structure *structure, const rbl_indices *parts, rbl_motion motion) {
     for (uint32_t i = 0; i < parts->count; i++) {
         uint32_t part = parts->items[i];
-        if (rbl_part_is_fresh(rbl_part_at(structure, part)))
-            report_detach(structure, part, rbl_body_make(structure, part, motion));
+        if (!rbl_part_is_fresh(rbl_part_at(structure, part))) continue;
+        report_detach(structure, part, rbl_body_make(structure, part, motion));
+        carry_along(structure, rbl_part_at(structure, part));
     }
 }
 

@@ -81,10 +81,12 @@ const rbl_matter_answers rbl_voxels_answers = {
     .overlap = overlap,
     .convex = convex,
     .shape = shape,
+    .visit_solids = rbl_voxels_visit_solids,
     .cast = cast,
     .health_at = health_at,
     .strike = rbl_voxels_take_strike,
     .blast = rbl_voxels_take_blast,
     .carve = rbl_voxels_carve,
+    .plough = rbl_voxels_carve,
     .add_stats = add_stats,
 };

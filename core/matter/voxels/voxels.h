@@ -107,6 +107,11 @@ void rbl_voxels_throw_lumps(rbl_voxels *voxels, rbl_grid *grid, const rbl_voxel_
 /// Makes a body of a fragment's voxels, and returns the key of its first piece. 0 if there is no room for it.
 uint32_t rbl_voxels_make_rubble(rbl_voxels *voxels, const rbl_voxel_fragment *fragment);
 
+// solids.c. `self` is an rbl_voxels.
+
+void rbl_voxels_visit_solids(const void *self, const rbl_solid_query *query, rbl_solid_visitor *visit,
+                             void *visitor);
+
 // step.c
 
 /// Bursts a fragment, which is left to rbl_voxels_drop_spent.

@@ -144,7 +144,8 @@ static void sink(const rbl_soil *soil, rbl_site *self, const rbl_material_soil *
 static void advance(const rbl_soil *soil, rbl_site *self) {
     if (self->needs_survey) rbl_footing_survey(&self->footing, soil->structure);
     const rbl_material_soil *under = soil_under(soil, self->footing.object);
-    if (self->footing.sole.count && under) {
+    if (self->footing.sole.count && under &&
+        !rbl_object_is_driven(rbl_object_at(soil->structure, self->footing.object))) {
         if (self->needs_weighing) rbl_footing_weigh_bodies(&self->footing, soil->structure);
         sink(soil, self, under);
     } else {

@@ -54,6 +54,10 @@ bool rbl_world_move(rbl_world *world, const rbl_move_def *def, rbl_error *error)
     return rbl_world_act(world, &(rbl_action){RBL_ACTION_MOVE, .move = *def}, NULL, error);
 }
 
+bool rbl_world_drive(rbl_world *world, const rbl_drive_def *def, rbl_error *error) {
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_DRIVE, .drive = *def}, NULL, error);
+}
+
 bool rbl_world_remove(rbl_world *world, rbl_object_id target, rbl_error *error) {
     return rbl_world_act(world, &(rbl_action){RBL_ACTION_REMOVE, .remove = target}, NULL, error);
 }

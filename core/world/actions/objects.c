@@ -94,6 +94,49 @@ const rbl_move_row rbl_move_action = {
     .perform = move,
 };
 
+rbl_drive_def rbl_drive_def_default(void) { return (rbl_drive_def){0}; }
+
+bool rbl_drive_def_check(const rbl_drive_def *def, rbl_error *error) {
+    return rbl_check_motion(def->velocity, def->spin, error) &&
+           (def->duration == 0 || rbl_check_positive("duration", (float)def->duration, " s", error));
+}
+
+static bool was_ever_grounded(const rbl_structure *structure, uint32_t object) {
+    rbl_each_part (structure, object, i) {
+        const rbl_part *part = rbl_part_at(structure, i);
+        if (part->was_grounded || part->traits.grounded) return true;
+    }
+    return false;
+}
+
+static bool drive(rbl_world *world, const rbl_drive_def *given, void *result, rbl_error *error) {
+    (void)result;
+    uint32_t object = find_target(world, given->target, error);
+    if (!object) return false;
+    if (!was_ever_grounded(&world->structure, object))
+        return rbl_fail(error, RBL_BAD_INPUT,
+                        "'%s' has no grounded part to drive; ground one, or use push for what is loose",
+                        rbl_object_at(&world->structure, object)->name);
+    rbl_drives_set(&world->drives, object, (rbl_motion){given->velocity, given->spin},
+                   given->duration > 0 ? given->duration : RBL_ENDLESS_DRIVE);
+    return true;
+}
+
+const rbl_drive_row rbl_drive_action = {
+    .facts.summary = "Moves an object's attached parts, whatever is in their way.",
+    .facts.phase = RBL_PHASE_BODIES,
+    .facts.fields = {RBL_NEEDS(drive, target, OBJECT, "An object, its name, or all its parts."),
+                     RBL_TAKES(drive, velocity, VECTOR, "Of its frame, in m/s. Default none."),
+                     RBL_TAKES(drive, spin, VECTOR,
+                               "About the origin of its frame, in degrees a second. Default none.",
+                               .is_angular = true),
+                     RBL_TAKES(drive, duration, DOUBLE,
+                               "Seconds that it lasts. Default until the next drive.", .is_positive = true)},
+    .defaults = rbl_drive_def_default,
+    .check = rbl_drive_def_check,
+    .perform = drive,
+};
+
 static void clear_away(rbl_world *world, uint32_t object) {
     rbl_object_remove(&world->structure, object);
     rbl_stress_reset_object(world->stress, object);

@@ -95,7 +95,7 @@ void rbl_world_assemble_matter(rbl_world *world) {
     world->matter = (rbl_matter){{{&rbl_parts_answers, world},
                                   {&rbl_lattices_answers, &world->lattices},
                                   {&rbl_voxels_answers, &world->voxels}},
-                                 world->physics};
+                                 .physics = world->physics};
     rbl_lattices_init(&world->lattices, &world->context, &world->library, &world->matter);
     world->voxels =
         (rbl_voxels){&world->context,

@@ -50,6 +50,11 @@ static bool cast(const void *self, const rbl_matter_ray *ray, rbl_matter_hit *hi
     return rbl_parts_cast(structure_of(self), ray, hit);
 }
 
+static void visit_solids(const void *self, const rbl_solid_query *query, rbl_solid_visitor *visit,
+                         void *visitor) {
+    rbl_parts_visit_solids(structure_of(self), query, visit, visitor);
+}
+
 static void take_strike(void *self, const rbl_matter_strike *strike) {
     rbl_world *world = self;
     if (rbl_part_at(&world->structure, strike->key)->traits.unbreakable) return;
@@ -96,6 +101,7 @@ const rbl_matter_answers rbl_parts_answers = {
     .shape = shape,
     .nearest = nearest,
     .cast = cast,
+    .visit_solids = visit_solids,
     .strike = take_strike,
     .blast = take_blast,
     .carve = carve,

@@ -15,7 +15,8 @@ static void find_for_bodies(const void *matter, rbl_bounds bounds, rbl_item_visi
 
 static rbl_obstacle get_for_bodies(const void *matter, uint32_t key) {
     rbl_convex piece = rbl_matter_convex(matter, RBL_FOR_BODIES, key);
-    return (rbl_obstacle){piece.shape, piece.pose, .material = rbl_contact_material_of(piece.material)};
+    return (rbl_obstacle){piece.shape, piece.pose, rbl_contact_material_of(piece.material),
+                          piece.driven.velocity, piece.driven.spin};
 }
 
 static const rbl_polytope *shape_for_bodies(const void *matter, uint32_t key) {

@@ -9,6 +9,8 @@
 static bool is_asleep(const rbl_world *world, const rbl_part *part) {
     if (part->piece)
         return rbl_physics_body(world->physics, rbl_physics_body_of(world->physics, part->piece)).asleep;
+    if (part->state == RBL_PART_ATTACHED)
+        return !rbl_object_is_driven(rbl_object_of(&world->structure, part));
     return part->state != RBL_PART_LOOSE;
 }
 
@@ -91,8 +93,8 @@ static void list_candidates(rbl_world *world, const rbl_part_filter *filter, rbl
     }
 }
 
-/// Once indices have been used again, their order is no longer that of creation.
-static void sort_found(rbl_world *world) {
+// Once indices have been used again, their order is no longer that of creation.
+void rbl_world_sort_found(rbl_world *world) {
     rbl_part_id *found = world->found.items;
     uint64_t *keys = rbl_alloc(&world->context.heap, world->found.count * sizeof *keys);
     for (uint32_t i = 0; i < world->found.count; i++)
@@ -127,7 +129,7 @@ static bool find_parts(rbl_world *world, const void *def, void *result, rbl_erro
         if (matches(structure, &filter, rbl_part_at(structure, part)))
             rbl_push(&world->context.heap, &world->found, (rbl_part_id){part});
     }
-    if (structure->slots.stand_in) sort_found(world);
+    if (structure->slots.stand_in) rbl_world_sort_found(world);
     *(rbl_part_list *)result = (rbl_part_list){world->found.items, world->found.count};
     return true;
 }
@@ -166,20 +168,6 @@ bool rbl_world_bond(const rbl_world *world, rbl_part_id a, rbl_part_id b, rbl_bo
                         .center = rbl_pose_apply(rbl_part_pose(structure, part),
                                                  rbl_pose_unapply(part->traits.in_object, found->center))};
     if (rbl_part_is_stressed(structure, part)) describe_load(world, found, a.index, bond);
-    return true;
-}
-
-bool rbl_world_raycast(const rbl_world *world, const rbl_ray *ray, rbl_ray_hit *hit, rbl_error *error) {
-    if (!rbl_check_vector("from", ray->from, RBL_HUGE, " m", error) ||
-        !rbl_check_vector("direction", ray->direction, RBL_HUGE, "", error))
-        return false;
-    rbl_ray unit = *ray;
-    unit.direction = rbl_normalize(ray->direction);
-    if (rbl_dot(unit.direction, unit.direction) == 0)
-        return rbl_fail(error, RBL_BAD_INPUT, "direction must not be {0, 0, 0}");
-    rbl_matter_hit met =
-        rbl_matter_cast(&world->matter, (rbl_matter_ray){unit, .use = RBL_RAY_SIGHT}, FLT_MAX);
-    *hit = met.kind ? met.at : (rbl_ray_hit){0};
     return true;
 }
 

@@ -42,6 +42,7 @@ ANSWER(structural, lua_pushboolean, part.structural)
 ANSWER(unbreakable, lua_pushboolean, part.unbreakable)
 ANSWER(asleep, lua_pushboolean, part.asleep)
 ANSWER(position, vector_push, part.position)
+ANSWER(rotation, vector_push, rbl_quat_to_degrees(part.pose.rotation))
 ANSWER(velocity, vector_push, part.velocity)
 ANSWER(spin, vector_push, rbl_scale(part.spin, 360 / RBL_TAU_F))
 
@@ -109,8 +110,12 @@ const binding part_methods[] = {
     {"structural", part_structural, .summary = "Whether it holds up what is bonded to it.",
      .gives = "boolean"},
     {"unbreakable", part_unbreakable, .summary = "Whether it takes no damage.", .gives = "boolean"},
-    {"asleep", part_asleep, .summary = "Whether it is at rest, as an attached part is.", .gives = "boolean"},
+    {"asleep", part_asleep, .summary = "Whether it is at rest, as an attached part is unless it is driven.",
+     .gives = "boolean"},
     {"position", part_position, .summary = "Its centre of mass.", .gives = "Vector"},
+    {"rotation", part_rotation,
+     .summary = "How it is turned in the world, in degrees as a `rotation` field takes them.",
+     .gives = "Vector"},
     {"velocity", part_velocity, .summary = "The velocity of its centre of mass, in m/s.", .gives = "Vector"},
     {"spin", part_spin, .summary = "Degrees a second about each of the world's axes.", .gives = "Vector"},
     {"vertices", part_vertices, .summary = "Its corners, in world space.", .gives = "Vector[]"},

@@ -1,7 +1,6 @@
 #include "lua/bindings/asking/queries.h"
 
 #include "lua/bindings/binding.h"
-#include "lua/bindings/building/voxels.h"
 #include "lua/bindings/handles.h"
 #include "lua/bindings/record.h"
 #include "lua/bindings/vector.h"
@@ -31,13 +30,6 @@ static const option parts_options[] = {
      IN(parts_request, has_state), .choices = rbl_part_state_names},
     {"within", "Only parts whose centres of mass are in this box.", OPTION_VALUE, PARTS(within),
      .accepts = "Fields", .fields = within_options},
-    {0},
-};
-
-static const option raycast_options[] = {
-    {"from", "Where the ray starts.", OPTION_VECTOR, IN(rbl_ray, from), .required = true},
-    {"direction", "The way that it points, of any length.", OPTION_VECTOR, IN(rbl_ray, direction),
-     .required = true},
     {0},
 };
 
@@ -108,25 +100,6 @@ static int call_bond(lua_State *L) {
     return 1;
 }
 
-static int call_raycast(lua_State *L) {
-    rbl_ray ray = {0};
-    binding_read(L, &ray);
-    rbl_ray_hit hit;
-    rbl_error error;
-    if (!rbl_world_raycast(script_of(L)->world, &ray, &hit, &error)) raise_error(L, &error);
-    if (!hit.part.index && !hit.grid) {
-        lua_pushnil(L);
-        return 1;
-    }
-    lua_createtable(L, 0, 4);
-    set_part_field(L, "part", hit.part);
-    set_vector_field(L, "position", hit.position);
-    set_vector_field(L, "normal", hit.normal);
-    set_number_field(L, "distance", hit.distance);
-    set_voxel_hit_fields(L, &hit);
-    return 1;
-}
-
 static int call_debris(lua_State *L) {
     binding_limit_arguments(L, 0);
     const rbl_world *world = script_of(L)->world;
@@ -134,8 +107,11 @@ static int call_debris(lua_State *L) {
     lua_createtable(L, (int)count, 0);
     for (uint32_t i = 0; i < count; i++) {
         rbl_chunk_view chunk = rbl_world_chunk(world, i);
-        lua_createtable(L, 0, 6);
+        lua_createtable(L, 0, 8);
+        lua_pushinteger(L, (lua_Integer)chunk.id.serial);
+        lua_setfield(L, -2, "id");
         set_vector_field(L, "position", chunk.position);
+        set_vector_field(L, "rotation", rbl_quat_to_degrees(chunk.solid.pose.rotation));
         set_vector_field(L, "velocity", chunk.velocity);
         set_number_field(L, "volume", chunk.volume);
         set_number_field(L, "size", chunk.size);
@@ -164,11 +140,9 @@ const binding query_calls[] = {
     {"bond", call_bond, .summary = "The bond between two parts, or nil.", .takes = "a: PartRef, b: PartRef",
      .gives = "{ area: number, center: Vector, kind: Joint, force: Vector, moment: Vector, tension: number, "
               "compression: number, shear: number, utilisation: number, converged: boolean }?"},
-    {"raycast", call_raycast, "The first part or voxel along a ray, or nil.", raycast_options,
-     .gives =
-         "{ part: Part, position: Vector, normal: Vector, distance: number, grid: Grid?, voxel: Vector? }?"},
     {"debris", call_debris, .summary = "The live chunks.",
-     .gives = "{ position: Vector, velocity: Vector, volume: number, size: number, asleep: boolean, part: "
+     .gives = "{ id: integer, position: Vector, rotation: Vector, velocity: Vector, volume: number, size: "
+              "number, asleep: boolean, part: "
               "Part }[]"},
     {"stats", call_stats, .summary = "Counts, energy and the mass ledger.", .gives = "Stats"},
     {0},
