@@ -176,7 +176,9 @@ static void transfer_manifold(rbl_physics *physics, rbl_archive *archive, rbl_ma
     rbl_transfer_floats(archive, RBL_FIELDS(m, normal, twist));
     rbl_transfer_bytes(archive, &m->features, sizeof m->features);
     rbl_transfer_floats(archive, RBL_FIELDS(m, points, forces));
-    rbl_transfer(archive, m->count, m->feature_kind, m->struck_on, m->counted_force, m->slack);
+    rbl_transfer(archive, m->count, m->feature_kind, m->is_overlap, m->struck_on, m->counted_force, m->slack);
+    transfer_point(archive, &m->anchor.between);
+    rbl_transfer_floats(archive, RBL_FIELDS(&m->anchor, axes, room));
     // The features are only a hint, which may be of an obstacle that has gone.
     if (rbl_is_loading(archive) && !rbl_has_features(physics, m)) m->feature_kind = RBL_BY_NOTHING;
 }

@@ -31,6 +31,12 @@ static const float JITTER_CROSSINGS = 5;
 /// A knock wakes as much mass as its momentum could bring to this speed. m/s.
 static const float KNOCK_SPEED = 0.1f;
 
+/// A body rides on another that bears this share of its weight and load.
+static const float RIDER_SHARE = 0.75f;
+
+/// A knock whose normal rises by less than this is from the side.
+static const float SIDEWAYS_SINE = 0.7f;
+
 /// A sleeper wakes when the forces on it have changed by this share of its weight and load. One whose
 /// supports spread over less than FIRM_FOOTING of its radius is easier to tip, and wakes for less.
 static const float WAKE_SHARE = 0.15f, LEAST_WAKE_SHARE = 0.01f;
@@ -96,6 +102,7 @@ void rbl_wake_neighbours(rbl_physics *physics, uint32_t piece) {
     for (rbl_manifold_iterator each = rbl_manifolds_of_piece(physics, piece); rbl_next_manifold(&each);)
         if (rbl_is_sleeper(physics, each.other) && is_touching(each.manifold))
             rbl_wake(physics, physics->pieces.items[each.other].body);
+    rbl_unload_stack(physics, piece);
 }
 
 void rbl_disturb(rbl_physics *physics, rbl_sleep_contact contact) {
@@ -103,9 +110,16 @@ void rbl_disturb(rbl_physics *physics, rbl_sleep_contact contact) {
     const uint32_t *pieces = contact.pieces;
     bool first_sleeps = rbl_is_sleeper(physics, pieces[0]);
     if (!first_sleeps && !rbl_is_sleeper(physics, pieces[1])) return;
+    if (m->is_overlap && rbl_body_of_piece(physics, pieces[first_sleeps])->sleep.watches == 0) {
+        rbl_wake(physics, physics->pieces.items[pieces[!first_sleeps]].body);
+        return;
+    }
     const rbl_sweep *mover = &physics->sweeps.items[pieces[first_sleeps]];
     if (rbl_length(mover->travel) + mover->angular_travel < RESTLESS_SPEED * physics->seconds) return;
     float speed = rbl_manifold_speed(physics, m);
+    // Mass that was added for the load from above must not resist a blow from the side.
+    rbl_body *sleeper = rbl_body_of_piece(physics, pieces[!first_sleeps]);
+    if (speed > RBL_NUDGE_SPEED && fabsf(m->normal.y) < SIDEWAYS_SINE) sleeper->scaled_mass = sleeper->mass;
     if (speed > RESTLESS_SPEED || rbl_manifold_force(m) > 0)
         wake_outward(physics, physics->pieces.items[pieces[!first_sleeps]].body,
                      mover->mass * speed / KNOCK_SPEED);
@@ -210,11 +224,43 @@ static void fall_asleep(rbl_physics *physics, rbl_body_id id) {
     physics->work_ns += (uint64_t)body->piece_count * WAKE_NS;
 }
 
+/// The body awake that this one holds up almost alone, or 0.
+static rbl_body_id rider_of(const rbl_physics *physics, rbl_body_id id) {
+    for (rbl_manifold_iterator each = rbl_manifolds_of_body(physics, id); rbl_next_manifold(&each);) {
+        const rbl_body *other = rbl_body_of_piece(physics, each.other);
+        float lift = -each.side * rbl_manifold_force(each.manifold) * each.manifold->normal.y;
+        if (other->slot && lift > RIDER_SHARE * (other->mass * physics->def.gravity + other->load))
+            return physics->pieces.items[each.other].body;
+    }
+    return 0;
+}
+
+/// A column that is starting to topple hardly moves at its foot. If that slept, it would hold the rest up. So
+/// a column sleeps from the top down.
+static void keep_columns_awake(rbl_physics *physics) {
+    uint8_t *outcomes = physics->outcomes.items;
+    uint32_t visit = ++physics->visit;
+    for (uint32_t slot = 1; slot < physics->awake.count; slot++) {
+        rbl_indices *column = &physics->queue;
+        column->count = 0;
+        rbl_body_id id = outcomes[slot] & RBL_BODY_SLEEPY ? physics->awake.items[slot] : 0;
+        for (; id; id = rider_of(physics, id)) {
+            rbl_body *body = &physics->bodies.items[id];
+            if (body->visit == visit || !(outcomes[body->slot] & RBL_BODY_SLEEPY)) break;
+            body->visit = visit;
+            rbl_push(physics->heap, column, body->slot);
+        }
+        if (!id || outcomes[physics->bodies.items[id].slot] & RBL_BODY_SLEEPY) continue;
+        for (uint32_t i = 0; i < column->count; i++) outcomes[column->items[i]] &= (uint8_t)~RBL_BODY_SLEEPY;
+    }
+}
+
 void rbl_update_sleep(rbl_physics *physics) {
     for (uint32_t i = 0; i < physics->sleep_contacts.count; i++) {
         rbl_sleep_contact contact = physics->sleep_contacts.items[i];
         rbl_count_force(physics, contact, rbl_manifold_push(&physics->manifolds.items[contact.manifold]));
     }
+    if (physics->watch_ends) keep_columns_awake(physics);
     // From the back, so that the body which takes over a slot has already been seen.
     for (uint32_t slot = physics->awake.count - 1; slot > 0 && physics->watch_ends; slot--)
         if (physics->outcomes.items[slot] & RBL_BODY_SLEEPY &&

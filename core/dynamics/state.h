@@ -165,6 +165,7 @@ enum {
     RBL_SEEN_SLEEPER = 64,     ///< One side is asleep.
     RBL_SEEN_HIGH_RATIO = 128, ///< One side is much the heavier.
     RBL_SEEN_OBSTACLE = 256,   ///< The second side is one.
+    RBL_SEEN_OVERLAP = 512,    ///< Its manifold `is_overlap`.
 };
 
 typedef struct {
@@ -179,6 +180,13 @@ typedef union {
     uint32_t face;
     rbl_collider_edge edges[2];
 } rbl_features;
+
+/// The pose of a pair when its contact points were found.
+typedef struct {
+    rbl_point between;   ///< From the second piece's centre to the first's.
+    rbl_vec3 axes[2][2]; ///< The x and y axes of each piece.
+    float room;          ///< Metres that the pair may shift from there and keep those points.
+} rbl_anchor;
 
 /// Where two pieces touch, or are about to. The solver reads it four floats at a time.
 typedef struct {
@@ -195,13 +203,15 @@ typedef struct {
     float forces[RBL_MANIFOLD_POINTS]; ///< Newtons, as the last step ended. They are kept through sleep.
 
     uint16_t count;
-    uint16_t feature_kind; ///< An rbl_feature_kind.
-    uint32_t next;         ///< Another of the same pair, or 0.
+    uint8_t feature_kind; ///< An rbl_feature_kind.
+    bool is_overlap;      ///< Its bodies were put into each other, and overlaps.c is parting them.
+    uint32_t next;        ///< Another of the same pair, or 0.
     uint32_t pair;
     uint32_t struck_on; ///< The last step on which it was an impact.
     rbl_vec3
         counted_force; ///< The force on the first piece that a sleeping side's `force_change` has counted.
     float slack;       ///< Its pair's, while that is not active.
+    rbl_anchor anchor; ///< Only the first of a chain has one.
 } rbl_manifold;
 
 /// A manifold to be solved in this step.
@@ -269,6 +279,52 @@ typedef struct {
     atomic_bool bouncing;
     bool last_bounce;
 } rbl_solver;
+
+/// A contact point on which a body stands.
+typedef struct {
+    uint32_t manifold, point;
+    rbl_body_id under; ///< 0 for the ground or an obstacle.
+    rbl_vec3 arms[2];  ///< From the centres of mass of the body, and of the one under it.
+    float force;       ///< Newtons. Until they are known, any above 0 mean that it takes part.
+} rbl_foothold;
+
+/// What presses down on a body.
+typedef struct {
+    double weight;             ///< Newtons.
+    double moment_x, moment_z; ///< The sum of each weight times its x or z from the centre of mass.
+    uint32_t first, end;       ///< Its footholds.
+    uint32_t waiting;          ///< Footholds on it, of bodies that are still to be put in order.
+    bool is_placed;
+} rbl_burden;
+
+/// Working space for the first forces of a stack. Nothing in it outlasts a step.
+typedef struct {
+    rbl_indices placed;            ///< Bodies that have been put somewhere, at rest, since the last step.
+    rbl_indices released;          ///< Bodies that have lost a support.
+    RBL_ARRAY(rbl_burden) burdens; ///< By slot.
+    RBL_ARRAY(rbl_foothold) footholds;
+} rbl_preload;
+
+/// A contact that is too deep for the solver to push out.
+typedef struct {
+    uint32_t manifold;
+    float hidden[RBL_MANIFOLD_POINTS]; ///< The part of each gap that the solver is not shown.
+} rbl_overlap;
+
+/// How a body is moved out of its overlaps in this step.
+typedef struct {
+    rbl_vec3 shift;
+    float most;       ///< Metres that any one of them asks for.
+    rbl_vec3 backing; ///< The sum of the normals of the fixed things that it touches.
+    bool is_listed;
+} rbl_parting;
+
+/// Working space for parting overlaps. Nothing in it outlasts a step.
+typedef struct {
+    RBL_ARRAY(rbl_overlap) contacts;
+    RBL_ARRAY(rbl_parting) partings; ///< By slot.
+    rbl_indices bodies;              ///< Those that are moved.
+} rbl_overlaps;
 
 /// A contact between a body awake and one asleep.
 typedef struct {
@@ -351,6 +407,8 @@ struct rbl_physics {
     rbl_indices moving_obstacles; ///< Pieces.
 
     rbl_solver solver;
+    rbl_preload preload;
+    rbl_overlaps overlaps;
     RBL_ARRAY(rbl_sleep_contact) sleep_contacts;
     rbl_indices high_ratio;         ///< Manifolds.
     rbl_indices disturbed_sleepers; ///< Sleepers whose `force_change` has changed in this step.

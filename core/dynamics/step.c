@@ -40,6 +40,7 @@ void rbl_physics_configure(rbl_physics *physics, const rbl_physics_def *def) {
 }
 
 static void take_step(rbl_physics *physics) {
+    rbl_note_placed(physics);
     rbl_predict_changed(physics);
     rbl_refresh_obstacles(physics);
     rbl_find_pairs(physics);
@@ -47,9 +48,12 @@ static void take_step(rbl_physics *physics) {
     rbl_release_obstacles(physics);
     if (physics->awake.count == 1) return;
 
+    rbl_hide_overlaps(physics);
+    rbl_preload_stacks(physics);
     rbl_brace_bodies(physics);
     rbl_solve(physics);
     rbl_report_impacts(physics);
+    rbl_part_overlaps(physics);
     rbl_end_motion(physics);
     rbl_solve_continuous(physics);
     rbl_update_sleep(physics);

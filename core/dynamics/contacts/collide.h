@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "core/dynamics/contacts/manifolds.h"
+#include "core/dynamics/contacts/recycling.h"
 #include "core/dynamics/kernels/kernels.h"
 
 enum {
@@ -16,11 +17,9 @@ enum {
     AXIS_TEST_NS = 120,
 };
 
-/// How far two pieces may shift before their points are found afresh: metres, and as a share of their size.
-/// Those that do not touch yet may also shift by a share of their gap.
-static const float MOST_SHIFT = 0.004f;
-static const float SHIFT_PER_RADIUS = 0.02f;
-static const float SHIFT_PER_GAP = 0.5f;
+/// Bodies that are this deep when they first meet, and did not rush together, were put into each other.
+/// Metres.
+static const float LEAST_OVERLAP = 0.004f;
 
 /// A body this many times as heavy as another is more than the contact solver copes with unaided.
 static const float HIGH_MASS_RATIO = 4;
@@ -38,6 +37,8 @@ static float measure_axis(const pair_sweep *c, rbl_active_pair *active) {
 /// Looks at a pair in earnest, and returns whether it has a contact.
 static bool examine_pair(rbl_physics *physics, rbl_active_pair *active, const pair_sweep *c,
                          uint64_t *work_ns) {
+    if (active->manifold && recycle_contact(&physics->manifolds.items[active->manifold], active, c))
+        return true;
     bool is_ground = active->b == RBL_GROUND;
     if (!is_ground && !active->manifold) {
         *work_ns += AXIS_TEST_NS;
@@ -64,12 +65,13 @@ static bool examine_pair(rbl_physics *physics, rbl_active_pair *active, const pa
     active->slack = when.t == 0 ? found.gap : -RBL_FAR;
     if (!found.count || found.gap > reach_along(c, found.axis)) return false;
 
+    bool is_new = !active->manifold;
     renew_manifolds(physics, active, c, &when, &found);
-    float radius = c->pieces[0]->collider->radius;
-    if (!is_ground) radius = rbl_min(radius, c->pieces[1]->collider->radius);
-    active->slack =
-        when.t == 0 ? rbl_min(MOST_SHIFT, SHIFT_PER_RADIUS * radius) + SHIFT_PER_GAP * rbl_max(found.gap, 0)
-                    : -RBL_FAR;
+    rbl_manifold *m = &physics->manifolds.items[active->manifold];
+    if (is_new)
+        m->is_overlap = c->sweeps[1]->mass > 0 && found.gap < -LEAST_OVERLAP &&
+                        rbl_length(c->travel) + c->angular_travel < SLOW_TRAVEL;
+    active->slack = when.t == 0 ? anchor_pair(&m->anchor, c, found.gap, is_new) : -RBL_FAR;
     return true;
 }
 
@@ -94,7 +96,7 @@ INLINE uint16_t describe_contact(const rbl_physics *physics, const rbl_active_pa
     return (uint16_t)(m->count | (m->next != 0) * RBL_SEEN_CHAIN |
                       (!is_body & (active->b != RBL_GROUND)) * RBL_SEEN_OBSTACLE |
                       (is_body & (!a->slot | !b->slot)) * RBL_SEEN_SLEEPER |
-                      high_ratio * RBL_SEEN_HIGH_RATIO);
+                      high_ratio * RBL_SEEN_HIGH_RATIO | m->is_overlap * RBL_SEEN_OVERLAP);
 }
 
 INLINE float rough_length(rbl_vec3 v) { return fabsf(v.x) + fabsf(v.y) + fabsf(v.z); }

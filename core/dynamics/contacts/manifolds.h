@@ -71,7 +71,7 @@ static void renew_manifolds(rbl_physics *physics, rbl_active_pair *active, const
         fresh[i] = &all[i ? fresh[i - 1]->next : active->manifold];
         fill_manifold(fresh[i], c, when, &found->patches[i]);
     }
-    all[active->manifold].feature_kind = (uint16_t)found->feature_kind;
+    all[active->manifold].feature_kind = (uint8_t)found->feature_kind;
     all[active->manifold].features = found->features;
     for (uint32_t i = 0; i < old_count; i++) {
         rbl_manifold *heir = NULL;

@@ -46,6 +46,8 @@ static void act_on_pair(rbl_physics *physics, rbl_active_pair *active, uint32_t 
         rbl_push(physics->heap, &physics->sleep_contacts,
                  (rbl_sleep_contact){active->manifold, {active->a, active->b}});
     if (seen & RBL_SEEN_HIGH_RATIO) rbl_push(physics->heap, &physics->high_ratio, active->manifold);
+    if (seen & RBL_SEEN_OVERLAP)
+        rbl_push(physics->heap, &physics->overlaps.contacts, (rbl_overlap){.manifold = active->manifold});
     if (seen & RBL_SEEN_OBSTACLE) rbl_note_load(physics, active->b);
     if (!(seen & RBL_SEEN_CHAIN)) return;
     const rbl_manifold *all = physics->manifolds.items;
@@ -55,7 +57,7 @@ static void act_on_pair(rbl_physics *physics, rbl_active_pair *active, uint32_t 
 
 void rbl_collide(rbl_physics *physics) {
     physics->solver.contacts.count = physics->sleep_contacts.count = physics->high_ratio.count =
-        physics->gone.count = 0;
+        physics->gone.count = physics->overlaps.contacts.count = 0;
     // Waking a body adds active pairs, which are then looked at in their turn.
     for (uint32_t active = 0, disturbed = 0; active < physics->active_pairs.count;) {
         for (uint32_t end = update_pairs(physics, active); active < end; active++)

@@ -6,7 +6,13 @@
 #include "core/dynamics/solver/solver.h"
 
 /// The most load that a body is left to carry, in weights of its scaled mass.
-static const float LOAD_RATIO = 4;
+static const float LOAD_RATIO = 2;
+
+/// A contact is stiffer for a greater mass, so a scaled mass that followed every swing of its load would pump
+/// a stack as a child pumps a swing. It holds while what the load calls for is between these multiples of it.
+/// Outside them it goes this share of the way in a step.
+static const float LEAST_HELD = 0.3f, MOST_HELD = 1.5f;
+static const float GAIN_SHARE = 0.25f, LOSS_SHARE = 0.02f;
 
 /// The most that a load may scale a mass by. It bounds the forces on a body that is wedged where it cannot
 /// fit.
@@ -19,6 +25,10 @@ static const float WEDGED_SECONDS = 3;
 
 /// The kinetic energy of mass that is added for a load is at most the load's work over this distance. Metres.
 static const float WORK_DISTANCE = 0.0005f;
+
+/// Mass that is added to a body slower than this comes at rest, and so brings a swaying stack no momentum.
+/// m/s.
+static const float SWAYING_SPEED = 0.3f;
 
 /// Added mass would slow the fall of bodies that squeeze each other in the air. m/s.
 static const float DROPPING_SPEED = 0.05f;
@@ -41,6 +51,15 @@ static float speed_squared(const rbl_body *body) {
     return rbl_dot(m.velocity, m.velocity) + 0.25f * rbl_dot(m.spin, m.spin) * body->radius * body->radius;
 }
 
+/// What a body's load calls for, before any limit. It may be less than its own mass.
+static float wanted_mass(const rbl_physics *physics, const rbl_body *body) {
+    return body->load / (LOAD_RATIO * rbl_max(physics->def.gravity, 1));
+}
+
+float rbl_mass_for_steady_load(const rbl_physics *physics, const rbl_body *body) {
+    return rbl_clamp(wanted_mass(physics, body), body->mass, MOST_MASS_SCALE * body->mass);
+}
+
 float rbl_mass_for_load(const rbl_physics *physics, rbl_body *body) {
     float gravity = rbl_max(physics->def.gravity, 1);
     if (body->scaled_mass > 0.5f * MOST_MASS_SCALE * body->mass &&
@@ -48,11 +67,21 @@ float rbl_mass_for_load(const rbl_physics *physics, rbl_body *body) {
         body->wedged_until = physics->step + (uint32_t)(WEDGED_SECONDS / physics->seconds);
     if (body->wedged_until > physics->step || (body->falling && body->motion.velocity.y < -DROPPING_SPEED))
         return body->mass;
-    float wanted = rbl_min(body->load / (LOAD_RATIO * gravity), MOST_MASS_SCALE * body->mass);
-    if (wanted <= body->mass && body->scaled_mass == body->mass) return body->mass;
-    float eased = body->scaled_mass + 0.25f * (wanted - body->scaled_mass);
-    float affordable = body->mass + 2 * body->load * WORK_DISTANCE / (speed_squared(body) + 1e-6f);
-    return rbl_max(rbl_min(eased, affordable), body->mass);
+    float wanted = wanted_mass(physics, body), scaled = body->scaled_mass;
+    if (wanted <= body->mass && scaled == body->mass) return body->mass;
+    float share = wanted > MOST_HELD * scaled ? GAIN_SHARE : wanted < LEAST_HELD * scaled ? LOSS_SHARE : 0;
+    wanted = rbl_min(wanted, MOST_MASS_SCALE * body->mass);
+    float load = rbl_max(body->load, (scaled - body->mass) * LOAD_RATIO * gravity);
+    float affordable = body->mass + 2 * load * WORK_DISTANCE / (speed_squared(body) + 1e-6f);
+    return rbl_max(rbl_min(scaled + share * (wanted - scaled), affordable), body->mass);
+}
+
+void rbl_rescale_mass(const rbl_physics *physics, rbl_body *body) {
+    float before = body->scaled_mass;
+    body->scaled_mass = rbl_mass_for_load(physics, body);
+    if (body->scaled_mass <= before || speed_squared(body) > SWAYING_SPEED * SWAYING_SPEED) return;
+    float share = before / body->scaled_mass;
+    body->motion = (rbl_motion){rbl_scale(body->motion.velocity, share), rbl_scale(body->motion.spin, share)};
 }
 
 /// A heavy body pressing on lighter ones.

@@ -223,7 +223,7 @@ static uint8_t end_body(const rbl_physics *physics, rbl_body *body, rbl_vec3 tur
                                    body->scaled_mass * rate);
     body->falling = net_force.y < 0.5f * body->mass * physics->def.gravity;
     body->load = rbl_max(0.5f * (velocity->load * rate - rbl_length(net_force)), 0);
-    body->scaled_mass = rbl_mass_for_load(physics, body);
+    rbl_rescale_mass(physics, body);
 
     if (has_diverged(body, turn)) {
         expel(body);

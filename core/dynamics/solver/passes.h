@@ -2,19 +2,7 @@
 #pragma once
 
 #include "core/dynamics/solver/constraint.h"
-
-/// A contact as a damped spring, in units of the substep.
-typedef struct {
-    float recovery; ///< The share of an overlap that one substep pushes out.
-    float leak;     ///< The share of its impulse that one substep gives up. This is what damps a stack.
-} softness;
-
-/// A stack rings unless `recovery` is under about twice `leak`. Contacts with the ground and obstacles are
-/// solved last and have only one side to give, so they can be stiffer.
-static const softness BETWEEN_BODIES = {0.16f, 0.1f};
-static const softness AGAINST_FIXED = {0.15f, 0.04f};
-
-static const float MOST_PUSH_SPEED = 1.5f; // m/s at which an overlap parts.
+#include "core/dynamics/solver/softness.h"
 
 /// The bodies of a constraint while a pass works on them.
 typedef struct {
@@ -107,7 +95,7 @@ INLINE void solve_modes(const rbl_physics *physics, pair_velocity *f, constraint
 
 INLINE pressure solve_points(const rbl_physics *physics, pair_velocity *f, constraint *u, rbl_pass_kind kind,
                              mask active) {
-    softness soft = f->two ? BETWEEN_BODIES : AGAINST_FIXED;
+    rbl_softness soft = f->two ? RBL_BETWEEN_BODIES : RBL_AGAINST_FIXED;
     lanes straight = dot3(relative(&f->a, &f->b, f->two), u->normal),
           inverse_effective_mass = u->inverse_mass[0] + u->inverse_mass[1];
     lanes added = splat(0);
@@ -117,7 +105,7 @@ INLINE pressure solve_points(const rbl_physics *physics, pair_velocity *f, const
         lanes allowed = allowed_speed(physics, u, p, kind), kept = splat(1);
         if (kind == RBL_PASS_PUSH) {
             allowed += greater(lesser(p->gap, splat(0)) * (soft.recovery / physics->substep_seconds),
-                               splat(-MOST_PUSH_SPEED));
+                               splat(-RBL_MOST_PUSH_SPEED));
             kept -= only(p->gap <= 0, splat(soft.leak));
         }
         lanes speed = (straight + allowed) + turning_speed(&p->turn, &f->a, &f->b, f->two);
@@ -170,7 +158,9 @@ INLINE void solve_constraint(const rbl_physics *physics, constraint *u, rbl_pass
         if (u->modes) solve_modes(physics, &f, u, kind, active);
         pressure borne = solve_points(physics, &f, u, kind, active);
         // Friction that went turn about with a bounce could feed it energy, so it waits for the last pass.
-        if (kind != RBL_PASS_BOUNCE || solver->last_bounce) solve_friction(&f, u, borne, active);
+        // Nor does friction between bodies answer a push, whose speed is not real.
+        if (kind == RBL_PASS_BOUNCE ? solver->last_bounce : kind != RBL_PASS_PUSH || !two)
+            solve_friction(&f, u, borne, active);
         if (kind == RBL_PASS_LAST_RELAX && two) {
             f.a.load += borne.impulse;
             f.b.load += borne.impulse;

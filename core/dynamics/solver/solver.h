@@ -33,6 +33,32 @@ void rbl_brace_bodies(rbl_physics *physics);
 /// The scaled mass that a body's load calls for in the next step.
 float rbl_mass_for_load(const rbl_physics *physics, rbl_body *body);
 
+/// Gives it that scaled mass, as a step ends.
+void rbl_rescale_mass(const rbl_physics *physics, rbl_body *body);
+
+/// The scaled mass that a body comes to under a load that lasts.
+float rbl_mass_for_steady_load(const rbl_physics *physics, const rbl_body *body);
+
+// overlaps.c
+
+/// Works out how to part the bodies that were put into each other, and hides their depth from the solver.
+void rbl_hide_overlaps(rbl_physics *physics);
+
+/// Adds those moves to what the solver has found.
+void rbl_part_overlaps(rbl_physics *physics);
+
+// preload.c
+
+/// Lists the bodies that have been put somewhere at rest. It must come before rbl_predict_changed.
+void rbl_note_placed(rbl_physics *physics);
+
+/// Gives the contacts on which they stand their first forces.
+void rbl_preload_stacks(rbl_physics *physics);
+
+/// Takes the forces off all that a piece alone holds up, as it goes. They then fall together, or are given
+/// their first forces again if something has taken its place.
+void rbl_unload_stack(rbl_physics *physics, uint32_t piece);
+
 // solver.c
 
 /// Sets `seconds`, and what follows from that and from gravity.

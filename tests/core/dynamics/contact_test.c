@@ -73,7 +73,7 @@ static void stacks_stand_and_sleep_at_any_size_place_and_rate(void **state) {
         float size, place, rate;
         int count;
     } cases[] = {{1, 0, 60, 10},    {0.02f, 0, 60, 5},   {50, 0, 60, 5}, {0.5f, 9900, 60, 10},
-                 {0.5f, 0, 10, 10}, {0.5f, 0, 2000, 10}, {1, 0, 60, 20}};
+                 {0.5f, 0, 10, 10}, {0.5f, 0, 2000, 10}, {1, 0, 60, 100}};
     for (size_t i = 0; i < RBL_COUNT_OF(cases); i++, rig_reset(r)) {
         float size = cases[i].size, place = cases[i].place;
         r->rate = cases[i].rate;
@@ -82,8 +82,9 @@ static void stacks_stand_and_sleep_at_any_size_place_and_rate(void **state) {
             top = add_body(r, box(r, size, size, size), at(place, size * ((float)k + 0.5f), -place));
         run(r, 4);
         assert_int_equal(rbl_physics_awake_count(r->physics), 0);
-        assert_near(state_of(r, top).center.y, size * (cases[i].count - 0.5), 0.001 * cases[i].count);
-        assert_near(state_of(r, top).center.x, place, 0.02 * rbl_min(size, 1) + 0.001);
+        assert_near(state_of(r, top).center.y, size * (cases[i].count - 0.5),
+                    0.0005 + 1e-6 * size * cases[i].count);
+        assert_near(state_of(r, top).center.x, place, 0.001);
     }
 }
 
