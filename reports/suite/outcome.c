@@ -273,7 +273,7 @@ static void compare_hashes(comparison *self) {
     compare_counts(self);
     if ((outcome || !are_comparable) && self->sentences.count == said)
         say(self, "what breaks and what comes loose is the same%s",
-            outcome ? ", so the change is in shape, health or motion" : "");
+            outcome ? ", so the change is in timing, shape, health or motion" : "");
 }
 
 text_list outcome_lost_expectations(pool *memory, const expectation_tallies *before,
