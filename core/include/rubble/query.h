@@ -149,10 +149,10 @@ typedef struct {
     rbl_part_list parts;
     const uint32_t *grids; ///< The indices of those whose voxels it touches, in order.
     uint32_t grid_count;
-} rbl_overlaps;
+} rbl_overlap_result;
 
 /// Finds what a probe touches, or is within 0.1 mm of.
-bool rbl_world_overlap(rbl_world *world, const rbl_overlap_def *def, rbl_overlaps *found, rbl_error *error);
+bool rbl_world_overlap(rbl_world *world, const rbl_overlap_def *def, rbl_overlap_result *found, rbl_error *error);
 
 /// The height of the ground at (x, z), or -FLT_MAX in a world that has none.
 float rbl_world_ground_height(const rbl_world *world, float x, float z);

@@ -190,11 +190,11 @@ static bool find_overlaps(rbl_world *world, const void *given, void *result, rbl
     rbl_matter_visit_solids(&world->matter, &query, keep_if_touching, &self);
     rbl_world_sort_found(world);
     rbl_sort_indices(world->found_grids.items, world->found_grids.count);
-    *(rbl_overlaps *)result = (rbl_overlaps){
+    *(rbl_overlap_result *)result = (rbl_overlaps){
         {world->found.items, world->found.count}, world->found_grids.items, world->found_grids.count};
     return true;
 }
 
-bool rbl_world_overlap(rbl_world *world, const rbl_overlap_def *def, rbl_overlaps *found, rbl_error *error) {
+bool rbl_world_overlap(rbl_world *world, const rbl_overlap_def *def, rbl_overlap_result *found, rbl_error *error) {
     return rbl_world_protect(world, find_overlaps, def, found, error);
 }

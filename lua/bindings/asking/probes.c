@@ -81,7 +81,7 @@ static int call_sweep(lua_State *L) {
 
 static int call_overlap(lua_State *L) {
     probe_request request = read_request(L);
-    rbl_overlaps found;
+    rbl_overlap_result found;
     rbl_error error;
     if (!rbl_world_overlap(script_of(L)->world, &(rbl_overlap_def){request.ray.from, request.probe}, &found,
                            &error))
