@@ -2,7 +2,7 @@
 stds.rubble = {
   read_globals = {
     "scene", "param", "material", "preset", "settings", "debris_life", "vec",
-    "object", "box", "cylinder", "sphere", "hull", "sprite", "wall", "floor", "stairs", "tree", "house",
+    "object", "box", "cylinder", "sphere", "capsule", "hull", "sprite", "wall", "floor", "stairs", "tree", "house",
     "building", "bridge", "arch", "chimney",
     "hit", "shoot", "blast", "carve", "destroy", "push", "at", "every", "on", "sound", "finish", "now", "camera", "screenshot",
     "overpressure", "leaks", "pools",

@@ -33,7 +33,7 @@ static void load_particle(figure *self, rbl_particle_view particle) {
     for (int i = 0; i < 8; i++)
         self->box_vertices[i] =
             rbl_mul(particle.size, rbl_vec(i & 1 ? 0.5f : -0.5f, i & 2 ? 0.5f : -0.5f, i & 4 ? 0.5f : -0.5f));
-    self->box = (rbl_polytope){self->box_vertices, faces, corners, 8, 6, 24};
+    self->box = (rbl_polytope){self->box_vertices, faces, corners, 8, 6, .corner_count = 24};
     self->view.solid = (rbl_solid){&self->box, particle.pose, RBL_POSE_IDENTITY, .color = particle.color,
                                    .whole = &self->box};
     self->glow = particle.glow;

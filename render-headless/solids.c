@@ -63,6 +63,7 @@ static void draw_polytope(batch *to, const figure *self, solid_scratch *scratch)
 void solid_draw(batch *to, const scene *from, const item *solid, solid_scratch *scratch) {
     figure self;
     figure_load(&self, from, solid);
+    figure_round_off(&self, &scratch->round);
     if (warp_plan(&scratch->warp, &self))
         warped_draw(to, &self, scratch);
     else if (self.view.solid.skin)
@@ -74,6 +75,7 @@ void solid_draw(batch *to, const scene *from, const item *solid, solid_scratch *
 void solid_cast(batch *to, const scene *from, const item *solid, rbl_vec3 sun, solid_scratch *scratch) {
     figure self;
     figure_load(&self, from, solid);
+    figure_round_off(&self, &scratch->round);
     if (warp_plan(&scratch->warp, &self))
         warped_cast(to, &self, sun, scratch);
     else if (self.view.solid.skin)

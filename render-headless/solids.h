@@ -1,12 +1,14 @@
 /// Parts, chunks and particles as triangles.
 #pragma once
 
+#include "render-headless/rounds.h"
 #include "render-headless/wear/warp.h"
 
 /// Working space for one polytope, by its vertices.
 typedef struct {
     rbl_vec3 positions[UINT16_MAX], normals[UINT16_MAX];
     warp warp;
+    round_mesh round;
 } solid_scratch;
 
 /// Adds the faces that the camera sees.

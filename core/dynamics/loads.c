@@ -35,7 +35,8 @@ void rbl_physics_visit_contacts(const rbl_physics *physics, rbl_piece_id piece, 
         visit(context, &(rbl_load){.piece = physics->pieces.items[named].user,
                                    .point = rbl_point_round(rbl_point_add(first->center, arm)),
                                    .force = rbl_scale(rbl_manifold_push(m), each.side),
-                                   .torque = rbl_scale(m->normal, each.side * m->twist),
+                                   .torque = rbl_scale(rbl_add_scaled(m->rolling_torque, m->normal, m->twist),
+                                                       each.side),
                                    .asleep = !rbl_body_of_piece(physics, named)->slot});
     }
 }

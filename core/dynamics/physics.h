@@ -15,8 +15,9 @@ typedef uint32_t rbl_body_id;
 typedef uint32_t rbl_piece_id;
 
 typedef struct {
-    float friction;    ///< Two combine as sqrt(a b).
-    float restitution; ///< Two combine as the larger.
+    float friction;           ///< Two combine as sqrt(a b).
+    float restitution;        ///< Two combine as the larger.
+    float rolling_resistance; ///< Force over load, for a round piece. Two combine as the larger.
 } rbl_contact_material;
 
 /// A convex piece that bodies bump into and never move.

@@ -46,7 +46,7 @@ static void transfer_pieces(rbl_physics *physics, rbl_archive *archive, rbl_piec
         if (!piece->body) continue;
         rbl_transfer_index(archive, piece->next, count);
         rbl_transfer(archive, piece->user, piece->local, piece->density, piece->material.friction,
-                     piece->material.restitution);
+                     piece->material.restitution, piece->material.rolling_resistance);
         if (!rbl_is_loading(archive)) continue;
         const rbl_polytope *shape = shape_of(context, piece->user);
         if (!shape) rbl_audit_fail(archive->audit, "a piece stands for nothing");
@@ -164,7 +164,8 @@ static void transfer_obstacles(rbl_physics *physics, rbl_archive *archive) {
         if (rbl_is_loading(archive)) recall_obstacle(physics, known, rbl_place_key(place));
         if (!known->piece) continue;
         transfer_point(archive, &piece->center);
-        rbl_transfer(archive, piece->basis, piece->material.friction, piece->material.restitution);
+        rbl_transfer(archive, piece->basis, piece->material.friction, piece->material.restitution,
+                     piece->material.rolling_resistance);
         transfer_sweep(physics, archive, known->piece);
     }
     rbl_transfer_plain(archive, &physics->dirty);
@@ -173,7 +174,7 @@ static void transfer_obstacles(rbl_physics *physics, rbl_archive *archive) {
 }
 
 static void transfer_manifold(rbl_physics *physics, rbl_archive *archive, rbl_manifold *m) {
-    rbl_transfer_floats(archive, RBL_FIELDS(m, normal, twist));
+    rbl_transfer_floats(archive, RBL_FIELDS(m, normal, rolling_arm));
     rbl_transfer_bytes(archive, &m->features, sizeof m->features);
     rbl_transfer_floats(archive, RBL_FIELDS(m, points, forces));
     rbl_transfer(archive, m->count, m->feature_kind, m->is_overlap, m->struck_on, m->counted_force, m->slack);

@@ -197,6 +197,8 @@ typedef struct {
 
     rbl_vec3 friction_force; ///< The force of friction on the first piece.
     float twist;             ///< Its torque about the normal.
+    rbl_vec3 rolling_torque; ///< That resists the first piece's rolling.
+    float rolling_arm; ///< The most of that for each newton of load. Metres, and 0 unless a piece is round.
     rbl_features features;
 
     rbl_contact_point points[RBL_MANIFOLD_POINTS];

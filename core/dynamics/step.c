@@ -25,9 +25,11 @@ rbl_physics *rbl_physics_create(rbl_heap *heap, rbl_jobs *jobs, const rbl_physic
 void rbl_physics_configure(rbl_physics *physics, const rbl_physics_def *def) {
     rbl_assert(def->ground && def->gravity >= 0 && def->surroundings.find && def->surroundings.get);
     const rbl_physics_def *old = &physics->def;
-    if (physics->step > 0 && (def->gravity != old->gravity || def->bodies_collide != old->bodies_collide ||
-                              def->ground_material.friction != old->ground_material.friction ||
-                              def->ground_material.restitution != old->ground_material.restitution))
+    if (physics->step > 0 &&
+        (def->gravity != old->gravity || def->bodies_collide != old->bodies_collide ||
+         def->ground_material.friction != old->ground_material.friction ||
+         def->ground_material.restitution != old->ground_material.restitution ||
+         def->ground_material.rolling_resistance != old->ground_material.rolling_resistance))
         rbl_forget_contacts(physics);
     physics->def = *def;
     rbl_set_step_length(physics, physics->seconds);

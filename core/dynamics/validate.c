@@ -93,6 +93,7 @@ static void validate_piece(const rbl_physics *physics, uint32_t index, rbl_audit
     const rbl_sweep *sweep = &physics->sweeps.items[index];
     const rbl_proxy *proxy = &physics->proxies.items[index];
     rbl_require(audit, is_material(piece->material.friction, piece->material.restitution));
+    rbl_require(audit, piece->material.rolling_resistance >= 0 && piece->material.rolling_resistance <= 1);
     rbl_require(audit,
                 is_box(sweep->box) && is_within(sweep->travel, FASTEST) && is_within(sweep->moved, FASTEST));
     rbl_require(audit, is_within(piece->turn, FASTEST) && is_between(sweep->angular_travel, 0, FASTEST) &&
@@ -144,6 +145,7 @@ static void validate_obstacles(const rbl_physics *physics, rbl_audit *audit) {
 static void validate_manifold(const rbl_physics *physics, const rbl_manifold *m, rbl_audit *audit) {
     rbl_require(audit, m->count <= RBL_MANIFOLD_POINTS && rbl_has_features(physics, m));
     rbl_require(audit, is_within(m->normal, 1.01f) && is_material(m->friction, m->restitution));
+    rbl_require(audit, m->rolling_arm >= 0 && m->rolling_arm < RBL_FAR);
     rbl_require(audit, is_within(m->offset, FASTEST) && is_within(m->friction_force, HEAVIEST) &&
                            fabsf(m->twist) <= HEAVIEST);
     for (uint32_t i = 0; i < RBL_MANIFOLD_POINTS; i++)

@@ -24,6 +24,7 @@ struct rbl_clipper {
     uint32_t vertex_count, plane_count;
     bool has_duplicates; ///< Whether some vertices may be in one place.
     rbl_vec3 rounding;   ///< Metres by which each coordinate may be off.
+    float excess;        ///< Of the shape that is being cut.
 
     /// After the last vertex comes a quad of NaN in `x`, for which every comparison is false.
     float x[RBL_CLIP_ROOM], y[RBL_CLIP_ROOM], z[RBL_CLIP_ROOM];

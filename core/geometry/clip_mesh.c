@@ -83,6 +83,7 @@ void rbl_clipper_load(rbl_clipper *clipper, const rbl_polytope *shape) {
     rbl_assert(count <= RBL_CLIP_VERTICES);
     rbl_clipper_set_count(clipper, count);
     clipper->rounding = rbl_scale(magnitude, ROUNDING_PER_COORDINATE);
+    clipper->excess = shape->excess;
     clipper->plane_count = shape->face_count;
     memcpy(clipper->planes, shape->faces, shape->face_count * sizeof *shape->faces);
 }
@@ -141,9 +142,9 @@ static void trace_faces(rbl_clipper *clipper, bool weld) {
             (rbl_face){source->plane, (uint16_t)first, (uint16_t)count, source->tag};
         first += count;
     }
-    clipper->result = (rbl_polytope){clipper->vertices,    clipper->faces,
-                                     clipper->corners,     (uint16_t)clipper->vertex_count,
-                                     (uint16_t)face_count, (uint16_t)first};
+    clipper->result = (rbl_polytope){
+        clipper->vertices,    clipper->faces,  clipper->corners,         (uint16_t)clipper->vertex_count,
+        (uint16_t)face_count, (uint16_t)first, .excess = clipper->excess};
 }
 
 /// Whether welding has made a face touch itself, or two edges into one.

@@ -4,17 +4,19 @@
 #include "core/geometry/distance.h"
 
 #include "core/base/assert.h"
-#include "core/geometry/precise.h"
+#include "core/geometry/round.h"
+#include "core/geometry/simplex.h"
 
 enum { MOST_ROUNDS = 64, MOST_ADVANCES = 48 };
 
 /// Metres. The search ends when it is this near the true distance, and a sweep when it is NEAR_ENOUGH.
 static const double TOLERANCE = 1e-9, NEAR_ENOUGH = 1e-6;
 
-/// A simplex whose sides are dependent to within this share is left to its faces.
-static const double FLAT = 1e-14;
-
 rbl_rounded_hull rbl_rounded_hull_of(const rbl_polytope *shape, rbl_pose pose) {
+    static const rbl_vec3 center = {0, 0, 0};
+    rbl_round round = shape->round;
+    if (rbl_is_round(round))
+        return (rbl_rounded_hull){&center, 1, pose, round.ball_radius, round.disc_radius, round.half_length};
     return (rbl_rounded_hull){shape->vertices, shape->vertex_count, .pose = pose};
 }
 
@@ -48,6 +50,7 @@ static rbl_dvec3 support(const core *self, rbl_dvec3 direction) {
         if (along > farthest) farthest = along, best = i;
     }
     rbl_dvec3 own = rbl_widen(self->hull->points[best]);
+    own.y += copysign(self->hull->half_length, way.y);
     double across = self->hull->disc_radius > 0 ? sqrt(way.x * way.x + way.z * way.z) : 0;
     if (across > 0)
         own = rbl_dadd_scaled(own, (rbl_dvec3){way.x, 0, way.z}, self->hull->disc_radius / across);
@@ -64,63 +67,9 @@ rbl_bounds rbl_rounded_hull_bounds(const rbl_rounded_hull *hull) {
     rbl_bounds box = RBL_BOUNDS_EMPTY;
     for (uint32_t i = 0; i < hull->count; i++)
         box = rbl_bounds_include(box, rbl_pose_apply(hull->pose, hull->points[i]));
-    rbl_vec3 y = rbl_rotate(hull->pose.rotation, rbl_vec(0, 1, 0)), squares = rbl_mul(y, y);
-    rbl_vec3 disc = rbl_scale(
-        rbl_vec(sqrtf(squares.y + squares.z), sqrtf(squares.z + squares.x), sqrtf(squares.x + squares.y)),
-        hull->disc_radius);
-    return rbl_bounds_grow((rbl_bounds){rbl_sub(box.min, disc), rbl_add(box.max, disc)}, hull->radius);
-}
-
-typedef struct {
-    rbl_dvec3 difference, on_b;
-} vertex;
-
-typedef struct {
-    vertex vertices[4];
-    uint32_t count;
-    vertex nearest; ///< To the origin.
-} simplex;
-
-/// Finds the point nearest to the origin in the space that a simplex spans. False unless it is in the
-/// simplex.
-static bool project_origin(simplex *s) {
-    rbl_dvec3 first = s->vertices[0].difference, sides[3] = {{0}};
-    for (uint32_t i = 1; i < s->count; i++) sides[i - 1] = rbl_dsub(s->vertices[i].difference, first);
-    // A triangle's normal stands in for a third side, so that Cramer's rule serves for it too.
-    if (s->count == 3) sides[2] = rbl_dcross(sides[0], sides[1]);
-    double volume = rbl_ddot(sides[0], rbl_dcross(sides[1], sides[2])), weights[3] = {0};
-    if (s->count == 2) {
-        weights[0] = -rbl_ddot(first, sides[0]) / rbl_dmax(rbl_ddot(sides[0], sides[0]), DBL_MIN);
-    } else if (s->count > 2) {
-        double scale =
-            rbl_ddot(sides[0], sides[0]) * rbl_ddot(sides[1], sides[1]) * rbl_ddot(sides[2], sides[2]);
-        if (!(volume * volume > FLAT * scale)) return false;
-        for (uint32_t i = 0; i + 1 < s->count; i++)
-            weights[i] = -rbl_ddot(first, rbl_dcross(sides[(i + 1) % 3], sides[(i + 2) % 3])) / volume;
-    }
-    if (weights[0] < 0 || weights[1] < 0 || weights[2] < 0 || weights[0] + weights[1] + weights[2] > 1)
-        return false;
-    s->nearest = s->vertices[0];
-    for (uint32_t i = 1; i < s->count; i++) {
-        s->nearest.difference = rbl_dadd_scaled(s->nearest.difference, sides[i - 1], weights[i - 1]);
-        s->nearest.on_b = rbl_dadd_scaled(s->nearest.on_b, rbl_dsub(s->vertices[i].on_b, s->vertices[0].on_b),
-                                          weights[i - 1]);
-    }
-    return true;
-}
-
-static double square_of(const simplex *s) { return rbl_ddot(s->nearest.difference, s->nearest.difference); }
-
-/// Of the simplices that a new vertex makes with some of the old ones, the nearest to the origin.
-static simplex extend(const simplex *old, vertex added) {
-    simplex best = {{added}, 1, added};
-    for (uint32_t set = 1; set < 1u << old->count; set++) {
-        simplex tried = {{added}, .count = 1};
-        for (uint32_t i = 0; i < old->count; i++)
-            if (set >> i & 1) tried.vertices[tried.count++] = old->vertices[i];
-        if (project_origin(&tried) && square_of(&tried) < square_of(&best)) best = tried;
-    }
-    return best;
+    rbl_bounds growth = rbl_round_bounds((rbl_round){hull->half_length, hull->radius, hull->disc_radius},
+                                         rbl_rotate(hull->pose.rotation, rbl_vec(0, 1, 0)));
+    return (rbl_bounds){rbl_add(box.min, growth.min), rbl_add(box.max, growth.max)};
 }
 
 /// An rbl_separation in doubles.
@@ -130,20 +79,19 @@ typedef struct {
 } gap;
 
 static gap measure_gap(const core *a, const core *b) {
-    simplex s = {.nearest.difference = rbl_dsub(a->origin, b->origin)};
-    for (uint32_t round = 0; round < MOST_ROUNDS && s.count < 4; round++) {
-        rbl_dvec3 way = s.nearest.difference, on_b = support(b, way);
-        vertex added = {rbl_dsub(support(a, rbl_dscale(way, -1)), on_b), on_b};
-        double square = square_of(&s);
-        if (s.count && square - rbl_ddot(way, added.difference) <= TOLERANCE * sqrt(square)) break;
-        simplex next = extend(&s, added);
-        if (s.count && square_of(&next) >= square) break;
-        s = next;
+    rbl_simplex s = {.nearest = rbl_dsub(a->origin, b->origin)};
+    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
+        rbl_dvec3 way = s.nearest, on_b = support(b, way);
+        rbl_simplex_vertex added = {rbl_dsub(support(a, rbl_dscale(way, -1)), on_b), on_b};
+        double square = rbl_ddot(way, way), beyond = rbl_ddot(way, added.difference);
+        if (s.count && square - beyond <= TOLERANCE * sqrt(square)) break;
+        if (beyond <= 0 && rbl_simplex_encloses(&s, added.difference)) s.nearest = (rbl_dvec3){0, 0, 0};
+        if (!rbl_simplex_add(&s, added)) break;
     }
-    double length = s.count == 4 ? 0 : sqrt(square_of(&s));
-    rbl_dvec3 normal = rbl_dscale(s.nearest.difference, length > TOLERANCE ? 1 / length : 0);
+    double length = rbl_dlength(s.nearest);
+    rbl_dvec3 normal = rbl_dscale(s.nearest, length > TOLERANCE ? 1 / length : 0);
     return (gap){length - a->hull->radius - b->hull->radius,
-                 rbl_dadd_scaled(s.nearest.on_b, normal, b->hull->radius), normal};
+                 rbl_dadd_scaled(rbl_simplex_witness(&s), normal, b->hull->radius), normal};
 }
 
 rbl_separation rbl_separation_of(const rbl_rounded_hull *a, const rbl_rounded_hull *b) {

@@ -11,6 +11,7 @@ typedef struct {
     rbl_pose pose;
     float radius;
     float disc_radius; ///< The disc lies square to its own y.
+    float half_length; ///< Each point is drawn out this far both ways along its own y.
 } rbl_rounded_hull;
 
 /// The solid that a polytope stands for. It borrows the polytope's memory.

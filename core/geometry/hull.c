@@ -209,9 +209,9 @@ static rbl_polytope *make_polytope(const merger *hull) {
             plane.offset = rbl_max(plane.offset, rbl_dot(plane.normal, hull->points[k]));
         faces[i] = (rbl_face){plane, (uint16_t)face->first, (uint16_t)face->count, RBL_FACE_FLAT};
     }
-    return rbl_polytope_copy(hull->heap,
-                             &(rbl_polytope){hull->points, faces, corners, (uint16_t)hull->count,
-                                             (uint16_t)hull->faces.count, (uint16_t)hull->outlines.count});
+    return rbl_polytope_copy(hull->heap, &(rbl_polytope){hull->points, faces, corners, (uint16_t)hull->count,
+                                                         (uint16_t)hull->faces.count,
+                                                         .corner_count = (uint16_t)hull->outlines.count});
 }
 
 rbl_polytope *rbl_shape_hull(rbl_heap *heap, const rbl_vec3 *points, uint32_t count, rbl_error *error) {

@@ -1,6 +1,7 @@
 #include "core/geometry/measure.h"
 
 #include "core/base/assert.h"
+#include "core/geometry/round.h"
 
 /// Metres. A line that runs this close beside a face is within it, so that no seam lets a bullet by.
 static const float SEAM = 1e-4f;
@@ -11,8 +12,11 @@ static const float PARALLEL = 1e-5f;
 rbl_bounds rbl_polytope_bounds(const rbl_polytope *shape, rbl_pose pose) {
     rbl_mat3 rotation = rbl_mat3_from_quat(pose.rotation);
     rbl_bounds bounds = RBL_BOUNDS_EMPTY;
-    for (uint32_t i = 0; i < shape->vertex_count; i++)
-        bounds = rbl_bounds_include(bounds, rbl_mat3_apply(rotation, shape->vertices[i]));
+    if (rbl_is_round(shape->round))
+        bounds = rbl_round_bounds(shape->round, rotation.y);
+    else
+        for (uint32_t i = 0; i < shape->vertex_count; i++)
+            bounds = rbl_bounds_include(bounds, rbl_mat3_apply(rotation, shape->vertices[i]));
     return (rbl_bounds){rbl_add(bounds.min, pose.position), rbl_add(bounds.max, pose.position)};
 }
 
@@ -41,6 +45,7 @@ static void add_tetrahedron(moments *total, rbl_dvec3 a, rbl_dvec3 b, rbl_dvec3 
 
 rbl_mass rbl_polytope_mass(const rbl_polytope *shape) {
     rbl_assert(shape->vertex_count >= 4 && shape->face_count >= 4);
+    if (rbl_is_round(shape->round)) return rbl_round_mass(shape->round);
     rbl_vec3 origin = shape->vertices[0];
     moments total = {0};
     for (const rbl_face *face = shape->faces; face < shape->faces + shape->face_count; face++) {
@@ -53,12 +58,12 @@ rbl_mass rbl_polytope_mass(const rbl_polytope *shape) {
         }
     }
     if (!(total.volume > 0)) return (rbl_mass){.center = origin};
-    double volume = total.volume / 6;
+    double matter = 1 / (1.0 + shape->excess), volume = matter * total.volume / 6;
     rbl_dvec3 center = rbl_dscale(total.first, 1 / (4 * total.volume));
     rbl_vec3 s =
-        rbl_narrow(rbl_dsub(rbl_dscale(total.squares, 1. / 120), rbl_dscale(squares_of(center), volume)));
-    rbl_vec3 p =
-        rbl_narrow(rbl_dsub(rbl_dscale(products_of(center), volume), rbl_dscale(total.products, 1. / 120)));
+        rbl_narrow(rbl_dsub(rbl_dscale(total.squares, matter / 120), rbl_dscale(squares_of(center), volume)));
+    rbl_vec3 p = rbl_narrow(
+        rbl_dsub(rbl_dscale(products_of(center), volume), rbl_dscale(total.products, matter / 120)));
     return (rbl_mass){
         .volume = (float)volume,
         .center = rbl_narrow(rbl_dadd(rbl_widen(origin), center)),
@@ -100,6 +105,8 @@ rbl_vec3 rbl_polytope_span(const rbl_polytope *shape) {
 }
 
 bool rbl_polytope_contains(const rbl_polytope *shape, rbl_vec3 point) {
+    if (rbl_is_round(shape->round))
+        return rbl_plane_distance(rbl_round_facing(shape->round, point), point) <= 0;
     for (uint32_t i = 0; i < shape->face_count; i++)
         if (rbl_plane_distance(shape->faces[i].plane, point) > 0) return false;
     return true;
@@ -136,6 +143,10 @@ static bool approach_face(const rbl_polytope *shape, const rbl_face *face, rbl_v
 }
 
 rbl_vec3 rbl_polytope_nearest(const rbl_polytope *shape, rbl_vec3 point) {
+    if (rbl_is_round(shape->round)) {
+        rbl_plane plane = rbl_round_facing(shape->round, point);
+        return rbl_add_scaled(point, plane.normal, -rbl_max(rbl_plane_distance(plane, point), 0));
+    }
     nearest_point nearest = {point, INFINITY};
     for (const rbl_face *face = shape->faces; face < shape->faces + shape->face_count; face++) {
         float height = rbl_plane_distance(face->plane, point);
@@ -147,6 +158,13 @@ rbl_vec3 rbl_polytope_nearest(const rbl_polytope *shape, rbl_vec3 point) {
 
 bool rbl_polytope_raycast(const rbl_polytope *shape, rbl_vec3 from, rbl_vec3 direction, float *distance,
                           rbl_vec3 *normal) {
+    if (rbl_is_round(shape->round)) {
+        rbl_chord chord;
+        if (!rbl_round_chord(shape->round, from, direction, &chord)) return false;
+        *distance = chord.enter;
+        *normal = chord.enter_normal;
+        return true;
+    }
     float enter = 0, leave = INFINITY;
     rbl_vec3 entered = rbl_negate(direction);
     for (uint32_t i = 0; i < shape->face_count; i++) {
@@ -179,6 +197,7 @@ rbl_vec3 rbl_polytope_farthest(const rbl_polytope *shape, rbl_vec3 way) {
 
 rbl_plane rbl_polytope_facing(const rbl_polytope *shape, rbl_vec3 point) {
     rbl_assert(shape->face_count > 0);
+    if (rbl_is_round(shape->round)) return rbl_round_facing(shape->round, point);
     rbl_plane facing = shape->faces[0].plane;
     for (const rbl_face *face = shape->faces; face < shape->faces + shape->face_count; face++)
         if (rbl_plane_distance(face->plane, point) > rbl_plane_distance(facing, point)) facing = face->plane;
@@ -186,6 +205,7 @@ rbl_plane rbl_polytope_facing(const rbl_polytope *shape, rbl_vec3 point) {
 }
 
 bool rbl_polytope_chord(const rbl_polytope *shape, rbl_vec3 from, rbl_vec3 way, rbl_chord *chord) {
+    if (rbl_is_round(shape->round)) return rbl_round_chord(shape->round, from, way, chord);
     *chord = (rbl_chord){0, FLT_MAX, rbl_negate(way), way};
     for (const rbl_face *face = shape->faces; face < shape->faces + shape->face_count; face++) {
         float height = rbl_plane_distance(face->plane, from), descent = -rbl_dot(face->plane.normal, way);

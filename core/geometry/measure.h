@@ -1,4 +1,5 @@
-/// Measuring one polytope, in its own space.
+/// Measuring one polytope, in its own space. What speaks of faces or vertices measures those, and the rest
+/// measures a round shape as it truly is.
 #pragma once
 
 #include "core/geometry/precise.h"
@@ -43,7 +44,8 @@ static inline float rbl_polytope_lowest(const rbl_polytope *shape, rbl_vec3 dire
 /// The vertex that is farthest along a direction.
 rbl_vec3 rbl_polytope_farthest(const rbl_polytope *shape, rbl_vec3 way);
 
-/// The plane of the face that a point is farthest in front of, or least far behind.
+/// Of the planes that touch the solid, the one that a point is farthest in front of, or least far behind. For
+/// a shape that is not round it is a face's.
 rbl_plane rbl_polytope_facing(const rbl_polytope *shape, rbl_vec3 point);
 
 bool rbl_polytope_contains(const rbl_polytope *shape, rbl_vec3 point);

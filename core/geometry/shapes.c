@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/array.h"
-#include "core/geometry/precise.h"
+#include "core/geometry/round.h"
 #include "rubble/maths.h"
 
 enum {
@@ -48,6 +48,7 @@ static rbl_dvec3 combine(const rbl_dvec3 columns[3], rbl_vec3 v) {
 
 void rbl_polytope_transform(rbl_polytope *copy, rbl_mat3 matrix, rbl_vec3 offset) {
     rbl_dvec3 columns[3] = {rbl_widen(matrix.x), rbl_widen(matrix.y), rbl_widen(matrix.z)};
+    copy->round = (rbl_round){0};
     rbl_vec3 *vertices = (rbl_vec3 *)copy->vertices;
     for (uint32_t i = 0; i < copy->vertex_count; i++)
         vertices[i] = rbl_narrow(rbl_dadd(combine(columns, vertices[i]), rbl_widen(offset)));
@@ -78,7 +79,8 @@ rbl_polytope *rbl_shape_box(rbl_heap *heap, rbl_vec3 size) {
     for (int i = 0; i < 6; i++)
         faces[i] =
             (rbl_face){{normals[i], fabsf(rbl_dot(normals[i], half))}, (uint16_t)(4 * i), 4, RBL_FACE_FLAT};
-    return rbl_polytope_copy(heap, &(rbl_polytope){vertices, faces, corners, 8, 6, RBL_COUNT_OF(corners)});
+    return rbl_polytope_copy(
+        heap, &(rbl_polytope){vertices, faces, corners, 8, 6, .corner_count = RBL_COUNT_OF(corners)});
 }
 
 /// A regular polygon around the unit circle, with a side facing each way along x and y.
@@ -111,14 +113,25 @@ typedef struct {
     rbl_dvec3 normal; ///< Of the side that leads up to it.
 } ring;
 
+/// Each two rings bound a frustum.
+static double lathe_volume(const polygon *around, const ring *rings, uint32_t ring_count) {
+    double sum = 0, unit_area = around->sides * around->corners[0].y;
+    for (uint32_t r = 1; r < ring_count; r++) {
+        rbl_dvec3 low = rings[r - 1].point, high = rings[r].point;
+        sum += (high.y - low.y) * (low.x * low.x + low.x * high.x + high.x * high.x);
+    }
+    return unit_area * sum / 3;
+}
+
 /// Turns an outline, given from the bottom up, about y.
 static rbl_polytope *lathe(rbl_heap *heap, const polygon *around, const ring *rings, uint32_t ring_count,
-                           int32_t end_tag) {
+                           rbl_round round) {
+    int32_t end_tag = round.disc_radius > 0 ? RBL_FACE_FLAT : RBL_FACE_CURVED;
     rbl_assert(ring_count >= 2 && ring_count * around->sides <= MAX_LATHE_VERTICES);
     rbl_vec3 vertices[MAX_LATHE_VERTICES];
     rbl_face faces[MAX_LATHE_VERTICES];
     uint16_t corners[4 * MAX_LATHE_VERTICES];
-    rbl_polytope shape = {vertices, faces, corners, 0, 0, 0};
+    rbl_polytope shape = {vertices, faces, corners, .round = round};
     uint32_t sides = around->sides, top = ring_count - 1;
     for (uint32_t r = 0; r < ring_count; r++) {
         rbl_dvec3 point = rings[r].point, slope = rings[r].normal;
@@ -140,6 +153,7 @@ static rbl_polytope *lathe(rbl_heap *heap, const polygon *around, const ring *ri
         for (uint32_t i = 0; i < sides; i++)
             corners[shape.corner_count++] = (uint16_t)(is_top ? shape.vertex_count - 1u - i : i);
     }
+    shape.excess = (float)(lathe_volume(around, rings, ring_count) / rbl_round_mass(round).volume - 1);
     return rbl_polytope_copy(heap, &shape);
 }
 
@@ -147,16 +161,22 @@ rbl_polytope *rbl_shape_cylinder(rbl_heap *heap, float radius, float height) {
     rbl_assert(radius > 0 && height > 0);
     polygon around = polygon_around_circle(CYLINDER_SIDES);
     const ring rings[] = {{{radius, -height / 2, 0}, {0, -1, 0}}, {{radius, height / 2, 0}, {1, 0, 0}}};
-    return lathe(heap, &around, rings, RBL_COUNT_OF(rings), RBL_FACE_FLAT);
+    return lathe(heap, &around, rings, RBL_COUNT_OF(rings), (rbl_round){height / 2, .disc_radius = radius});
 }
 
-rbl_polytope *rbl_shape_sphere(rbl_heap *heap, float radius) {
-    rbl_assert(radius > 0);
+rbl_polytope *rbl_shape_capsule(rbl_heap *heap, float radius, float height) {
+    rbl_assert(radius > 0 && height >= 2 * radius);
+    rbl_round round = {height / 2 - radius, .ball_radius = radius};
     polygon around = polygon_around_circle(SPHERE_SIDES);
     ring rings[SPHERE_RINGS];
     for (uint32_t r = 0; r < SPHERE_RINGS; r++) {
         uint32_t side = (r + 3 * SPHERE_SIDES / 4) % SPHERE_SIDES; // From the one that faces down.
         rings[r] = (ring){rbl_dscale(around.corners[side], radius), around.normals[side]};
+        rings[r].point.y += r < SPHERE_RINGS / 2 ? -round.half_length : round.half_length;
     }
-    return lathe(heap, &around, rings, SPHERE_RINGS, RBL_FACE_CURVED);
+    return lathe(heap, &around, rings, SPHERE_RINGS, round);
+}
+
+rbl_polytope *rbl_shape_sphere(rbl_heap *heap, float radius) {
+    return rbl_shape_capsule(heap, radius, 2 * radius);
 }

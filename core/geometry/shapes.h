@@ -5,11 +5,11 @@
 #include "rubble/error.h"
 #include "rubble/polytope.h"
 
-/// These three are centred on the origin. A cylinder stands along y. The facets of a cylinder or sphere
-/// touch the true surface from outside, and one faces each way along each axis, so that they rest and bond
-/// at their radius.
+/// These four are centred on the origin. A cylinder or capsule stands along y, and its height is overall. A
+/// facet of a round shape faces each way along each axis, so that it bonds at its radius.
 rbl_polytope *rbl_shape_box(rbl_heap *heap, rbl_vec3 size);
 rbl_polytope *rbl_shape_cylinder(rbl_heap *heap, float radius, float height);
+rbl_polytope *rbl_shape_capsule(rbl_heap *heap, float radius, float height);
 rbl_polytope *rbl_shape_sphere(rbl_heap *heap, float radius);
 
 /// The convex hull of finite points, with faces that lie in one plane merged. Fails if the points are flat
@@ -26,4 +26,5 @@ rbl_polytope *rbl_polytope_copy_into(void *memory, const rbl_polytope *shape);
 rbl_polytope *rbl_polytope_lay_out(void *memory, const rbl_polytope *like);
 
 /// Takes every point p of a copy to `matrix p + offset`. The matrix must have a positive determinant.
+/// A round shape is left as its facets.
 void rbl_polytope_transform(rbl_polytope *copy, rbl_mat3 matrix, rbl_vec3 offset);

@@ -89,6 +89,7 @@ static rbl_polytope *box_around(rbl_heap *heap, const rbl_polytope *shape) {
     rbl_vec3 size = rbl_bounds_size(bounds), center = rbl_bounds_center(bounds);
     rbl_polytope *box = rbl_shape_box(heap, rbl_add_scaled(size, rbl_add(size, rbl_vec_abs(center)), 0.01f));
     rbl_polytope_transform(box, rbl_mat3_from_quat(RBL_QUAT_IDENTITY), center);
+    box->excess = shape->excess;
     return box;
 }
 

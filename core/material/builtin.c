@@ -3,12 +3,20 @@
 #define MPA 1e6f
 #define GPA 1e9f
 
+// From the Engineering ToolBox's table of rolling resistance: 0.001 to 0.002 for a steel wheel on a rail,
+// 0.01 to 0.015 for a car's tyre on concrete, and 0.04 to 0.08 for one on firm sand or soil. Cloth and leaves
+// are taken to be as soil is.
+#define ROLLING(family)                                                                                   \
+    ((family) == RBL_FAMILY_RUBBER                                                                ? 0.01f \
+     : (family) == RBL_FAMILY_SOIL || (family) == RBL_FAMILY_SOFT || (family) == RBL_FAMILY_PLANT ? 0.06f \
+                                                                                                  : 0.002f)
+
 // clang-format off
 #define ROW(label, kg_m3, hit_points, tough, grip, bounce, pull, crush, slide, stiffness, light, rgb, pieces, \
             burst, column, look, sort) \
     {.name = (label), kg_m3, hit_points, tough, grip, bounce, (pull) * MPA, (crush) * MPA, (slide) * MPA, \
      (stiffness) * GPA, light, rgb, RBL_FRACTURE_##pieces, RBL_VANISH_##burst, RBL_GRADE_##column, \
-     RBL_SURFACE_##look, RBL_FAMILY_##sort}
+     RBL_SURFACE_##look, RBL_FAMILY_##sort, .rolling_resistance = ROLLING(RBL_FAMILY_##sort)}
 
 // Densities, strengths and stiffnesses are typical handbook figures. Hit points and toughness are a game's.
 const rbl_material rbl_builtin_materials[] = {

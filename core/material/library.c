@@ -42,6 +42,7 @@ static bool check_material(const rbl_material *m, rbl_error *error) {
            rbl_check_positive("toughness", m->toughness, " J/kg", error) &&
            rbl_check_range("friction", m->friction, 0, 10, "", error) &&
            rbl_check_range("restitution", m->restitution, 0, 1, "", error) &&
+           rbl_check_range("rolling_resistance", m->rolling_resistance, 0, 1, "", error) &&
            rbl_check_positive("tensile", m->tensile, " Pa", error) &&
            rbl_check_positive("compressive", m->compressive, " Pa", error) &&
            rbl_check_positive("shear", m->shear, " Pa", error) &&

@@ -23,7 +23,8 @@ static void transfer_heat(rbl_archive *archive, rbl_material_heat *heat) {
 
 static void transfer_figures(rbl_archive *archive, rbl_material *m) {
     m->name = rbl_transfer_text(archive, m->name);
-    rbl_transfer(archive, m->density, m->durability, m->toughness, m->friction, m->restitution);
+    rbl_transfer(archive, m->density, m->durability, m->toughness, m->friction, m->restitution,
+                 m->rolling_resistance);
     rbl_transfer(archive, m->tensile, m->compressive, m->shear, m->young);
     rbl_transfer(archive, m->fracture, m->vanish, m->grade, m->surface, m->family);
     rbl_transfer(archive, m->glow, m->color, m->look.char_color, m->look.incandescent);

@@ -151,6 +151,7 @@ static void paint_facet(facet_visitor *visitor, const facet_corner *const corner
 void overlay_draw(batch *to, const scene *from, const item *solid, overlay layer, solid_scratch *scratch) {
     figure on;
     figure_load(&on, from, solid);
+    figure_round_off(&on, &scratch->round);
     warp_plan(&scratch->warp, &on);
     layer_painter self = {{.begin = begin_source, .visit = paint_facet},
                           to,

@@ -14,6 +14,7 @@ function things.material()
       name = "custom" .. #materials, base = dice.pick(materials), density = dice.maybe(0.5, dice.scale(5, 20000)),
       toughness = dice.maybe(0.5, dice.scale(0.01, 1000)), tensile = dice.maybe(0.5, dice.scale(1e3, 1e9)),
       restitution = dice.maybe(0.3, dice.between(0, 0.9)), friction = dice.maybe(0.3, dice.between(0, 2)),
+      rolling_resistance = dice.maybe(0.3, dice.between(0, 1)),
       fracture = dice.maybe(0.5, dice.pick { "chunks", "shards", "splinters", "whole" }),
       conductivity = dice.maybe(0.3, dice.scale(0.01, 1000)), specific_heat = dice.maybe(0.3, dice.scale(100, 5000)),
       bullet_resistance = dice.maybe(0.3, dice.scale(0.001, 1e4)), brittleness = dice.maybe(0.3, math.random()),
@@ -61,12 +62,14 @@ local function add_part(group, position, size, grounded)
   if dice.chance(0.12) then
     fields.explode = dice.pick { { tnt = dice.scale(0.01, 5) }, { radius = dice.scale(0.3, 3), delay = dice.pick { 0, 0.07 } } }
   end
-  local shape = dice.pick { "box", "box", "box", "cylinder", "sphere", "hull" }
+  local shape = dice.pick { "box", "box", "box", "cylinder", "sphere", "capsule", "hull" }
   if shape == "box" then
     fields.size = size
   elseif shape == "hull" then
     fields.points = { size * {0.5, -0.5, 0}, size * {-0.5, -0.5, 0.5}, size * {-0.5, -0.5, -0.5}, size * {0, 0.5, 0} }
     for i = 5, math.random(4, 12) do fields.points[i] = dice.vector(0.5) * size end
+  elseif shape == "capsule" then
+    fields.radius, fields.height = math.min(size.x, size.y) / 2, size.y
   else
     fields.radius, fields.height = size.y / 2, shape == "cylinder" and size.y or nil
   end

@@ -42,33 +42,51 @@ static void a_skin_with_a_corner_that_is_no_vertex_is_refused(void **state) {
     assert_int_equal(rbl_world_add_part(self->world, &flag, NULL).index, 0);
 }
 
-/// A small hollow deep inside is hardly seen, but its seams run out to every side.
+typedef struct {
+    const char *material;
+    rbl_shape_type shape;
+    float health;
+} sample;
+
+static studio *build_sample(void **state, sample which) {
+    studio *self = studio_reset(state, true);
+    studio_set(self, "debris", "off");
+    studio_set(self, "shadows", "off");
+    rbl_part_def part = studio_box(self, which.material, rbl_vec(1.2f, 2, 1), rbl_vec(0, 1, 0));
+    part.shape = which.shape;
+    part.radius = 1;
+    part.height = 2;
+    part.durability = 8;
+    part.health = which.health;
+    studio_add(self, part);
+    return self;
+}
+
+static void carve_hollow(studio *self, rbl_vec3 position, rbl_vec3 degrees) {
+    rbl_carve_def hollow = rbl_carve_def_default();
+    hollow.pose = (rbl_pose){position, rbl_quat_from_degrees(degrees)};
+    hollow.size = rbl_vec(0.02f, 0.02f, 0.02f);
+    assert_true(rbl_world_carve(self->world, &hollow, NULL));
+    studio_step(self, 1);
+}
+
+/// A small hollow deep inside is hardly seen, but its seams run out to every side. A round part has facets
+/// once it is cut, so it is compared with one whose seams run elsewhere.
 static void seams_do_not_show(void **state) {
-    const struct {
-        const char *material;
-        rbl_shape_type shape;
-        float health;
-    } cases[] = {{"brick", RBL_SHAPE_BOX, 8},     {"brick", RBL_SHAPE_BOX, 3},    {"wood", RBL_SHAPE_BOX, 8},
-                 {"wood", RBL_SHAPE_CYLINDER, 8}, {"stone", RBL_SHAPE_SPHERE, 8}, {"ice", RBL_SHAPE_BOX, 8}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        studio *self = studio_reset(state, true);
-        studio_set(self, "debris", "off");
-        studio_set(self, "shadows", "off");
-        rbl_part_def part = studio_box(self, cases[i].material, rbl_vec(1.2f, 2, 1), rbl_vec(0, 1, 0));
-        part.shape = cases[i].shape;
-        part.radius = 1;
-        part.height = 2;
-        part.durability = 8;
-        part.health = cases[i].health;
-        studio_add(self, part);
+    const sample samples[] = {{"brick", RBL_SHAPE_BOX, 8},    {"brick", RBL_SHAPE_BOX, 3},
+                              {"wood", RBL_SHAPE_BOX, 8},     {"wood", RBL_SHAPE_CYLINDER, 8},
+                              {"stone", RBL_SHAPE_SPHERE, 8}, {"ice", RBL_SHAPE_BOX, 8}};
+    for (size_t i = 0; i < sizeof samples / sizeof *samples; i++) {
+        studio *self = build_sample(state, samples[i]);
+        if (samples[i].shape != RBL_SHAPE_BOX)
+            carve_hollow(self, rbl_vec(-0.1f, 0.8f, 0), rbl_vec(50, 70, 0));
         image before = studio_draw(self);
-        rbl_carve_def hollow = rbl_carve_def_default();
-        hollow.pose = (rbl_pose){{0.1f, 1.1f, 0}, rbl_quat_from_degrees(rbl_vec(20, 30, 10))};
-        hollow.size = rbl_vec(0.02f, 0.02f, 0.02f);
-        assert_true(rbl_world_carve(self->world, &hollow, NULL));
-        studio_step(self, 1);
+        self->picture_count--; // It outlives the studio's reset.
+        self = build_sample(state, samples[i]);
+        carve_hollow(self, rbl_vec(0.1f, 1.1f, 0), rbl_vec(20, 30, 10));
         assert_int_equal(rbl_world_stats(self->world).attached, 6);
         assert_in_range(pixels_differing(before, studio_draw(self), 12), 0, 30);
+        image_free(&before);
     }
 }
 

@@ -60,6 +60,7 @@ INLINE uint32_t lowest_vertex(const rbl_collider *c, rbl_vec3 direction) {
 }
 
 static rbl_bounds turned_bounds(const rbl_collider *c, const rbl_mat3 *basis) {
+    if (rbl_is_round(c->round)) return rbl_round_bounds(c->round, basis->y);
     rbl_mat3 inverse = rbl_mat3_transpose(*basis);
     lanes3 low = splat3(rbl_vec(0, 0, 0)), high = low;
     for (uint32_t i = 0; i < c->vertex_count; i += WIDTH) {

@@ -24,14 +24,20 @@ static const float LEAST_OVERLAP = 0.004f;
 /// A body this many times as heavy as another is more than the contact solver copes with unaided.
 static const float HIGH_MASS_RATIO = 4;
 
+/// How far a piece reaches from its centre against a unit direction.
+INLINE float depth_along(const rbl_piece *piece, rbl_vec3 direction) {
+    const rbl_collider *c = piece->collider;
+    if (rbl_is_round(c->round)) return rbl_round_reach(c->round, piece->basis.y, direction);
+    return -lowest_along(c, rbl_basis_unapply(&piece->basis, direction));
+}
+
 /// The gap now along a pair's axis, which is first guessed if it has none.
 static float measure_axis(const pair_sweep *c, rbl_active_pair *active) {
     const rbl_piece *a = c->pieces[0], *b = c->pieces[1];
     rbl_vec3 between = rbl_point_sub(a->center, b->center);
     if (rbl_dot(active->axis, active->axis) == 0) active->axis = rbl_normalize(between);
-    return rbl_dot(active->axis, between) +
-           lowest_along(a->collider, rbl_basis_unapply(&a->basis, active->axis)) +
-           lowest_along(b->collider, rbl_basis_unapply(&b->basis, rbl_negate(active->axis)));
+    return rbl_dot(active->axis, between) - depth_along(a, active->axis) -
+           depth_along(b, rbl_negate(active->axis));
 }
 
 /// Looks at a pair in earnest, and returns whether it has a contact.

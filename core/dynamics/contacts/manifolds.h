@@ -16,6 +16,7 @@ static uint32_t take_manifold(rbl_physics *physics, uint32_t pair) {
 static void inherit_forces(rbl_manifold *m, const rbl_manifold *old) {
     m->friction_force = rbl_add(m->friction_force, old->friction_force);
     m->twist += old->twist;
+    m->rolling_torque = rbl_add(m->rolling_torque, old->rolling_torque);
     for (uint32_t i = 0; i < old->count; i++) {
         uint32_t nearest = 0;
         float least_squared = FLT_MAX;
@@ -29,12 +30,20 @@ static void inherit_forces(rbl_manifold *m, const rbl_manifold *old) {
     }
 }
 
+/// The radius on which two pieces roll: the smaller if both are round, and 0 if neither is.
+INLINE float rolling_radius(const rbl_collider *a, const rbl_collider *b) {
+    float first = rbl_round_radius(a->round), second = b ? rbl_round_radius(b->round) : 0;
+    return first > 0 && second > 0 ? rbl_min(first, second) : first + second;
+}
+
 static void fill_manifold(rbl_manifold *m, const pair_sweep *c, const time_of_impact *when, const patch *p) {
     const placement *a = &when->placements[0], *b = &when->placements[1];
     rbl_contact_material first = c->pieces[0]->material, second = c->pieces[1]->material;
     m->normal = p->normal;
     m->friction = sqrtf(first.friction * second.friction);
     m->restitution = rbl_max(first.restitution, second.restitution);
+    m->rolling_arm = rbl_max(first.rolling_resistance, second.rolling_resistance) *
+                     rolling_radius(a->collider, b->collider);
     rbl_vec3 between = b->collider ? rbl_point_sub(a->center, b->center) : rbl_vec(0, 0, 0);
     m->offset = rbl_add(between, rbl_sub(b->arm, a->arm));
     rbl_assert(p->count <= RBL_MANIFOLD_POINTS);
@@ -61,7 +70,7 @@ static void renew_manifolds(rbl_physics *physics, rbl_active_pair *active, const
         memset(all[index].points, 0, sizeof all[index].points);
         memset(all[index].forces, 0, sizeof all[index].forces);
         all[index].count = 0;
-        all[index].friction_force = rbl_vec(0, 0, 0);
+        all[index].friction_force = all[index].rolling_torque = rbl_vec(0, 0, 0);
         all[index].twist = 0;
     }
     if (!active->manifold)

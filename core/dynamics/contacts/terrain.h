@@ -16,7 +16,7 @@ enum {
     FIELD_SAMPLE_NS = 4,
 };
 
-/// Points whose normals are this near share a manifold.
+/// A hull's points share a manifold if their normals are this near.
 static const float SAME_SLOPE_COSINE = 0.998f;
 
 /// By this much slope a face or an edge may cut into the side of a peak or ridge and still rest on its top.
@@ -64,6 +64,7 @@ typedef struct {
     const placement *piece;
     double column, row; ///< Of its centre.
     float reach;
+    float same_slope;                    ///< Points whose normals have a cosine above this share a manifold.
     float top;                           ///< The highest sample under it, above its centre.
     int32_t first[2], last[2], stride;   ///< The columns and rows under it.
     float nearest[RBL_GROUND_MANIFOLDS]; ///< The least gap of each patch.
@@ -94,7 +95,7 @@ static void note_point(survey *s, rbl_vec3 position, rbl_vec3 normal, float gap)
         if (s->nearest[i] > s->nearest[farthest]) farthest = i;
     }
     bool has_room = out->count < RBL_GROUND_MANIFOLDS;
-    if (best < SAME_SLOPE_COSINE && (has_room || s->nearest[farthest] > rbl_max(gap, 0) + RBL_TOUCHING)) {
+    if (best < s->same_slope && (has_room || s->nearest[farthest] > rbl_max(gap, 0) + RBL_TOUCHING)) {
         chosen = has_room ? out->count++ : farthest;
         out->patches[chosen].count = 0;
         s->nearest[chosen] = FLT_MAX;
@@ -210,8 +211,12 @@ static void survey_peaks(survey *s, float underside) {
 /// Finds which samples are under a box about the piece's centre, and the highest of them.
 static survey begin_survey(const rbl_ground_def *ground, const placement *piece, rbl_bounds box,
                            contact_result *out) {
-    survey s = {ground, piece, rbl_ground_column(ground, piece->center.x),
-                rbl_ground_row(ground, piece->center.z), .out = out};
+    survey s = {ground,
+                piece,
+                rbl_ground_column(ground, piece->center.x),
+                rbl_ground_row(ground, piece->center.z),
+                .same_slope = SAME_SLOPE_COSINE,
+                .out = out};
     s.first[0] = rbl_ground_cell(s.column + box.min.x / ground->cell);
     s.first[1] = rbl_ground_cell(s.row + box.min.z / ground->cell);
     s.last[0] = rbl_ground_cell(s.column + box.max.x / ground->cell) + 1;

@@ -2,8 +2,7 @@
 /// moment, and gets the contact that it will have then, or none if it passes by.
 #pragma once
 
-#include "core/dynamics/contacts/hulls.h"
-#include "core/dynamics/contacts/terrain.h"
+#include "core/dynamics/contacts/round_terrain.h"
 
 enum { MOST_ADVANCES = 48 };
 
@@ -94,11 +93,17 @@ static void advance_to_impact(const pair_sweep *c, bool pressing, rbl_vec3 axis,
         if (is_ground) {
             float window =
                 rbl_min(c->margin, 0.05f * a->collider->radius) + 2 * closing_along(c, axis) * left;
-            examine_plane(a, rbl_scale(c->pieces[0]->turn, left), reach_along(c, axis), window, out);
+            if (rbl_is_round(a->collider->round))
+                examine_round_on_plane(a, reach_along(c, axis), window + 2 * c->angular_travel * left, out);
+            else
+                examine_plane(a, rbl_scale(c->pieces[0]->turn, left), reach_along(c, axis), window, out);
         } else {
             float window = c->margin + (2 * closing_along(c, axis) + c->angular_travel) * left;
-            examine_hulls(a, b, &(tolerances){c->margin + SLOW_TRAVEL, window, bevel, pressing && t == 0},
-                          out);
+            tolerances limits = {c->margin + SLOW_TRAVEL, window, bevel, pressing && t == 0};
+            if (rbl_is_round(a->collider->round) || rbl_is_round(b->collider->round))
+                examine_round(a, b, &limits, axis, rbl_scale(c->travel, left), out);
+            else
+                examine_hulls(a, b, &limits, out);
         }
         axis = out->axis;
         float closing = closing_along(c, axis), rate = closing + angular_closing(c, axis);
@@ -139,7 +144,11 @@ static void advance_over_field(const rbl_physics *physics, const pair_sweep *c, 
     float stride =
         rbl_max(0.5f * rbl_min(ground->cell, rbl_max(piece->collider->radius, 0.1f)), travel / MOST_ADVANCES);
     for (;;) {
-        examine_field(ground, piece, c->margin + rbl_min(travel, stride), out);
+        float reach = c->margin + rbl_min(travel, stride);
+        if (rbl_is_round(piece->collider->round))
+            examine_round_on_field(ground, piece, reach, out);
+        else
+            examine_field(ground, piece, reach, out);
         float left = 1 - when->t;
         bool will_hit =
             out->gap < closing_along(c, out->axis) * rbl_min(left, stride / rbl_max(travel, stride));

@@ -82,7 +82,19 @@ static void find_twins(rbl_collider *collider, uint32_t count) {
     rewind_starts(collider);
 }
 
+static rbl_collider *create_round(rbl_heap *heap, rbl_round round) {
+    rbl_collider *collider = rbl_alloc(heap, sizeof *collider);
+    *collider = (rbl_collider){
+        .radius = round.ball_radius + rbl_length(rbl_vec(round.disc_radius, round.half_length, 0)),
+        .inner_radius = round.ball_radius + rbl_min(round.disc_radius, round.half_length),
+        .round = round,
+        .mass = rbl_round_mass(round),
+    };
+    return collider;
+}
+
 rbl_collider *rbl_collider_create(rbl_heap *heap, const rbl_polytope *shape) {
+    if (rbl_is_round(shape->round)) return create_round(heap, shape->round);
     rbl_collider *collider = allocate(heap, shape);
     collider->mass = rbl_polytope_mass(shape);
     if (!(collider->mass.volume > LEAST_VOLUME))

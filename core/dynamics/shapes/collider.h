@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/dynamics/physics.h"
-#include "core/geometry/measure.h"
+#include "core/geometry/round.h"
 
 /// Vertices and planes are padded to a multiple of this by repeating their first item.
 enum { RBL_WIDEST_LANES = 8 };
@@ -22,6 +22,7 @@ typedef struct {
 struct rbl_collider {
     uint32_t vertex_count, face_count;
     float radius, inner_radius; ///< Of the spheres about the centre that hold it, and that it holds.
+    rbl_round round;            ///< A round one has no vertices or faces.
     rbl_vec3 *vertices;         ///< Four floats may be read from any of them.
     rbl_plane *planes;
     uint16_t *first_corner, *corners; ///< Face f has the corners from first_corner[f] to first_corner[f + 1].
@@ -32,4 +33,10 @@ struct rbl_collider {
 
 static inline rbl_vec3 rbl_collider_normal(const rbl_collider *collider, uint32_t face) {
     return collider->planes[face].normal;
+}
+
+/// The radians of a turn that move a collider's outline. Spin about a round one's own axis does not.
+static inline float rbl_outline_turn(const rbl_collider *collider, const rbl_mat3 *basis, rbl_vec3 turn) {
+    if (!rbl_is_round(collider->round)) return rbl_length(turn);
+    return collider->round.half_length > 0 ? rbl_length(rbl_cross(turn, basis->y)) : 0;
 }

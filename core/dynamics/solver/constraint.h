@@ -46,12 +46,19 @@ typedef struct {
     lanes of[RBL_MANIFOLD_POINTS][MODES];
 } mode_table;
 
+/// The resistance of a round piece to rolling: a torque about the two tangents, up to `arm` times the load.
+typedef struct {
+    angular_jacobian turn[2];
+    lanes arm, mass, impulse[2];
+} rolling_constraint;
+
 /// Friction acts at one point of each contact, the centre of its pressure: along two tangents, and as a
 /// twist.
 typedef struct {
     uint32_t slots[2][WIDTH];
     uint32_t point_count;
     bool one_sided, bouncing;
+    bool rolls;        ///< Some lane resists rolling. If none does, `rolling` is not set.
     mode_table *modes; ///< NULL unless a lane is landing on several points.
     lanes3 normal;
     lanes inverse_mass[2];
@@ -61,6 +68,7 @@ typedef struct {
     lanes slide_impulse[2], twist_impulse;
     lanes restitution;
     constraint_point points[RBL_MANIFOLD_POINTS];
+    rolling_constraint rolling;
 } constraint;
 
 /// An rbl_solver_velocity in each lane.
@@ -140,6 +148,26 @@ INLINE void find_tangents(lanes3 n, lanes3 tangents[2]) {
     tangents[1] = (lanes3){b, -n.z, sign + n.z * n.z * a};
 }
 
+/// The most that an impulse in the plane of two directions does to the spin along itself.
+INLINE lanes greatest_coupling(const angular_jacobian pair[2], bool two) {
+    lanes p = coupling(&pair[0], &pair[0], two), q = coupling(&pair[1], &pair[1], two);
+    lanes r = coupling(&pair[0], &pair[1], two);
+    return 0.5f * (p + q + root((p - q) * (p - q) + 4 * r * r));
+}
+
+INLINE void prepare_rolling(constraint *u, const sides *s, lanes4 torque, float seconds) {
+    u->rolls = bits(torque.w > 0) != 0;
+    if (!u->rolls) return;
+    rolling_constraint *rolling = &u->rolling;
+    for (uint32_t i = 0; i < 2; i++) {
+        rolling->turn[i].a = scale_torque(&s->a, u->tangents[i]);
+        if (s->two) rolling->turn[i].b = scale_torque(&s->b, u->tangents[i]);
+        rolling->impulse[i] = only(torque.w > 0, dot3(torque.v, u->tangents[i]) * seconds);
+    }
+    rolling->arm = torque.w;
+    rolling->mass = only(torque.w > 0, 1 / greater(greatest_coupling(rolling->turn, s->two), splat(1e-30f)));
+}
+
 INLINE void prepare_friction(constraint *u, const sides *s, lanes3 center, lanes4 force, float seconds) {
     for (uint32_t i = 0; i < 2; i++) {
         u->slide[i] = jacobian_at(s, center, u->tangents[i]);
@@ -152,10 +180,8 @@ INLINE void prepare_friction(constraint *u, const sides *s, lanes3 center, lanes
     u->slide_impulse[0] *= share;
     u->slide_impulse[1] *= share;
     // One mass for both tangents keeps sliding friction exactly against the slip. The smallest is stable.
-    lanes p = coupling(&u->slide[0], &u->slide[0], s->two), q = coupling(&u->slide[1], &u->slide[1], s->two);
-    lanes r = coupling(&u->slide[0], &u->slide[1], s->two);
     lanes inverse_effective_mass =
-        u->inverse_mass[0] + u->inverse_mass[1] + 0.5f * (p + q + root((p - q) * (p - q) + 4 * r * r));
+        u->inverse_mass[0] + u->inverse_mass[1] + greatest_coupling(u->slide, s->two);
     u->slide_mass = only(inverse_effective_mass > 0, 1 / greater(inverse_effective_mass, splat(FLT_MIN)));
 
     u->twist.a = scale_torque(&s->a, u->normal);
@@ -304,6 +330,7 @@ INLINE void prepare_constraint(rbl_physics *physics, rbl_batch batch, constraint
     u->inverse_mass[1] = s.b.inverse_mass;
     lanes3 center = prepare_points(physics, u, &s, rows, load(counts));
     prepare_friction(u, &s, center, gather(rows, AT(rbl_manifold, friction_force)), physics->substep_seconds);
+    prepare_rolling(u, &s, gather(rows, AT(rbl_manifold, rolling_torque)), physics->substep_seconds);
 }
 
 static void prepare_batches(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -362,6 +389,12 @@ static void store_constraint(rbl_physics *physics, rbl_batch batch, constraint *
     scatter(rows, AT(rbl_manifold, friction_force),
             (lanes4){{flushed(friction_force.x), flushed(friction_force.y), flushed(friction_force.z)},
                      flushed(u->twist_impulse * rate)});
+    if (u->rolls) {
+        lanes3 torque = add3(scale3(u->tangents[0], u->rolling.impulse[0] * rate),
+                             scale3(u->tangents[1], u->rolling.impulse[1] * rate));
+        scatter(rows, AT(rbl_manifold, rolling_torque),
+                (lanes4){{flushed(torque.x), flushed(torque.y), flushed(torque.z)}, u->rolling.arm});
+    }
     mask strengths = (struck & RBL_STOP_HARD) | (nudged & ~struck & RBL_STOP_SOFT);
     for (uint32_t i = 0; i < batch.count; i++) solver->struck.items[batch.first + i] = (uint8_t)strengths[i];
     u->bouncing = bits(bouncing) != 0;

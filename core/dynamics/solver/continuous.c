@@ -51,6 +51,14 @@ static void clip_ray(ray *r, rbl_plane plane) {
     }
 }
 
+/// To a ray, a round shape is the plane that touches it where the ray enters.
+static void clip_by_round(ray *r, rbl_round round) {
+    rbl_chord chord;
+    if (rbl_round_chord(round, r->start, rbl_normalize(r->path), &chord) && chord.enter > 0)
+        clip_ray(
+            r, (rbl_plane){chord.enter_normal, rbl_round_reach(round, rbl_vec(0, 1, 0), chord.enter_normal)});
+}
+
 static bool is_first_hit(const ray *r, const check *c) {
     return r->enter >= 0 && r->enter <= r->leave && r->halt < c->first.t;
 }
@@ -60,6 +68,7 @@ static ray cast_center(const rbl_piece *piece, const rbl_piece *target, rbl_vec3
     ray r = ray_to(rbl_basis_unapply(&target->basis, rbl_point_sub(piece->center, target->center)),
                    rbl_basis_unapply(&target->basis, path), piece);
     const rbl_collider *shape = target->collider;
+    if (rbl_is_round(shape->round)) clip_by_round(&r, shape->round);
     for (uint32_t f = 0; f < shape->face_count && r.enter <= r.leave; f++) clip_ray(&r, shape->planes[f]);
     r.normal = rbl_mat3_apply(target->basis, r.normal);
     return r;
@@ -91,8 +100,11 @@ static void check_obstacle(void *context, uint32_t key) {
     if (rbl_length(velocity) * physics->seconds > RBL_TOUCHING) return;
     ray r = ray_to(rbl_unrotate(obstacle.pose.rotation, end),
                    rbl_unrotate(obstacle.pose.rotation, physics->sweeps.items[c->piece].moved), piece);
-    for (uint32_t f = 0; f < obstacle.shape->face_count && r.enter <= r.leave; f++)
-        clip_ray(&r, obstacle.shape->faces[f].plane);
+    if (rbl_is_round(obstacle.shape->round))
+        clip_by_round(&r, obstacle.shape->round);
+    else
+        for (uint32_t f = 0; f < obstacle.shape->face_count && r.enter <= r.leave; f++)
+            clip_ray(&r, obstacle.shape->faces[f].plane);
     if (is_first_hit(&r, c)) c->first = (stop){r.halt, rbl_rotate(obstacle.pose.rotation, r.normal), 0};
 }
 
@@ -185,6 +197,10 @@ static float plunge(const rbl_physics *physics, uint32_t index) {
     if (!physics->def.ground->present || piece->center.y - piece->collider->radius > physics->ground_top)
         return 0;
     float depth = 0;
+    if (rbl_is_round(piece->collider->round)) {
+        rbl_vec3 lowest = rbl_round_lowest(piece->collider->round, piece->basis.y);
+        depth = rbl_max(-height_over_ground(physics->def.ground, rbl_point_add(piece->center, lowest)), 0);
+    }
     for (uint32_t i = 0; i < piece->collider->vertex_count; i++) {
         rbl_vec3 corner = rbl_mat3_apply(piece->basis, piece->collider->vertices[i]);
         depth =

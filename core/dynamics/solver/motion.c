@@ -31,6 +31,11 @@ static float angular_travel_of(const rbl_collider *collider, float radians) {
     return rbl_min(radians * collider->radius, collider->radius - collider->inner_radius);
 }
 
+/// The radians of its body's turn that change a piece's contacts.
+static float radians_felt(const rbl_body *body, const rbl_piece *piece, rbl_vec3 turn) {
+    return body->piece_count > 1 ? rbl_length(turn) : rbl_outline_turn(piece->collider, &piece->basis, turn);
+}
+
 static float half_perimeter(rbl_bounds box) { return rbl_dot(rbl_bounds_size(box), rbl_vec(1, 1, 1)); }
 
 /// A box about a piece where it stands, however it turns by up to `angular_travel`, with `margin` to spare.
@@ -78,7 +83,7 @@ static bool predict_piece(const rbl_physics *physics, const rbl_body *body, uint
     rbl_piece *piece = &physics->pieces.items[index];
     rbl_sweep *sweep = &physics->sweeps.items[index];
     piece->turn = rbl_scale(body->motion.spin, physics->seconds);
-    float radians = rbl_length(piece->turn);
+    float radians = radians_felt(body, piece, piece->turn);
     sweep->travel = rbl_scale(body->motion.velocity, physics->seconds);
     sweep->angular_travel = angular_travel_of(piece->collider, radians);
     float bulge = 0;
@@ -152,12 +157,12 @@ static rbl_vec3 flushed(rbl_vec3 v) {
 
 static uint8_t move_pieces(const rbl_physics *physics, const rbl_body *body, rbl_vec3 turn) {
     uint8_t outcome = 0;
-    float radians = rbl_length(turn);
     for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) {
         rbl_piece *piece = &physics->pieces.items[i];
         rbl_sweep *sweep = &physics->sweeps.items[i];
         rbl_point start = piece->center;
         rbl_place_piece(body, piece);
+        float radians = radians_felt(body, piece, turn);
         piece->moved_on = physics->step;
         sweep->moved = rbl_point_sub(piece->center, start);
         sweep->angular_moved = radians * piece->collider->radius;

@@ -35,6 +35,7 @@ INLINE void warm_start(pair_velocity *f, const constraint *u) {
     apply_linear(f, u, scale3(u->normal, sum));
     apply_slide(f, u, u->slide_impulse[0], u->slide_impulse[1]);
     apply_turn(f, &u->twist, u->twist_impulse);
+    for (uint32_t i = 0; i < 2 && u->rolls; i++) apply_turn(f, &u->rolling.turn[i], u->rolling.impulse[i]);
 }
 
 /// Works out each point's gap from how far the bodies have moved since the step began.
@@ -125,8 +126,23 @@ INLINE pressure solve_points(const rbl_physics *physics, pair_velocity *f, const
     return borne;
 }
 
+INLINE void solve_rolling(pair_velocity *f, rolling_constraint *rolling, lanes load) {
+    lanes first =
+        rolling->impulse[0] - rolling->mass * turning_speed(&rolling->turn[0], &f->a, &f->b, f->two);
+    lanes second =
+        rolling->impulse[1] - rolling->mass * turning_speed(&rolling->turn[1], &f->a, &f->b, f->two);
+    lanes size = root(first * first + second * second + NEGLIGIBLE * NEGLIGIBLE);
+    lanes share = lesser(rolling->arm * load / size, splat(1));
+    apply_turn(f, &rolling->turn[0], first * share - rolling->impulse[0]);
+    apply_turn(f, &rolling->turn[1], second * share - rolling->impulse[1]);
+    rolling->impulse[0] = first * share;
+    rolling->impulse[1] = second * share;
+}
+
 INLINE void solve_friction(pair_velocity *f, constraint *u, pressure borne, mask active) {
     lanes limit = u->friction * borne.moment;
+    // What resists rolling also slows a ball that spins on the spot.
+    if (u->rolls) limit += u->rolling.arm * borne.impulse;
     lanes twist = u->twist_impulse - u->twist_mass * turning_speed(&u->twist, &f->a, &f->b, f->two);
     twist = pick(active, lesser(greater(twist, -limit), limit), u->twist_impulse);
     apply_turn(f, &u->twist, twist - u->twist_impulse);
@@ -157,6 +173,8 @@ INLINE void solve_constraint(const rbl_physics *physics, constraint *u, rbl_pass
         mask active = kind == RBL_PASS_BOUNCE ? bouncing_lanes(physics, u) : ~(mask){0};
         if (u->modes) solve_modes(physics, &f, u, kind, active);
         pressure borne = solve_points(physics, &f, u, kind, active);
+        if (u->rolls && (kind == RBL_PASS_RELAX || kind == RBL_PASS_LAST_RELAX))
+            solve_rolling(&f, &u->rolling, borne.impulse);
         // Friction that went turn about with a bounce could feed it energy, so it waits for the last pass.
         // Nor does friction between bodies answer a push, whose speed is not real.
         if (kind == RBL_PASS_BOUNCE ? solver->last_bounce : kind != RBL_PASS_PUSH || !two)

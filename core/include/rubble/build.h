@@ -51,7 +51,13 @@ rbl_object_def rbl_object_def_default(void);
 /// A group of parts that may bond to each other. It takes parts until the next step.
 rbl_object_id rbl_world_add_object(rbl_world *world, const rbl_object_def *def, rbl_error *error);
 
-typedef enum { RBL_SHAPE_BOX, RBL_SHAPE_CYLINDER, RBL_SHAPE_SPHERE, RBL_SHAPE_HULL } rbl_shape_type;
+typedef enum {
+    RBL_SHAPE_BOX,
+    RBL_SHAPE_CYLINDER,
+    RBL_SHAPE_SPHERE,
+    RBL_SHAPE_HULL,
+    RBL_SHAPE_CAPSULE
+} rbl_shape_type;
 
 #define RBL_COLOR_OF_MATERIAL UINT32_MAX
 
@@ -59,12 +65,12 @@ typedef struct {
     rbl_object_id object;
     rbl_shape_type shape;
     rbl_vec3 size;          ///< Of a box.
-    float radius;           ///< Of a sphere or cylinder. Their facets touch the true surface from outside.
-    float height;           ///< Of a cylinder, along its y axis.
+    float radius;           ///< Of a sphere, cylinder or capsule. These are truly round until they are cut.
+    float height;           ///< Of a cylinder or capsule, overall, along its y axis.
     const rbl_vec3 *points; ///< Of a hull, in the part's own space. Four or more, not in one plane.
     uint32_t point_count;
 
-    const char *name; ///< NULL is the shape's: "box", "cylinder", "sphere" or "hull".
+    const char *name; ///< NULL is the shape's: "box", "cylinder", "sphere", "hull" or "capsule".
     const char *const *tags;
     uint32_t tag_count;
     rbl_pose pose;            ///< In the object's frame.

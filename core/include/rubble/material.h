@@ -86,6 +86,9 @@ typedef struct {
     rbl_explosive explosive;
     rbl_material_look look;
     rbl_material_soil soil;
+    /// The force that it takes to keep a round part rolling, as a share of its load: 0 to 1. Two combine as
+    /// the larger.
+    float rolling_resistance;
 } rbl_material;
 
 /// What a part is for, which sets its hit points together with its material's grade.

@@ -194,5 +194,5 @@ void rbl_matter_carve(const rbl_matter *matter, const rbl_carve_def *carve);
 void rbl_matter_add_stats(const rbl_matter *matter, rbl_stats *stats);
 
 static inline rbl_contact_material rbl_contact_material_of(const rbl_material *material) {
-    return (rbl_contact_material){material->friction, material->restitution};
+    return (rbl_contact_material){material->friction, material->restitution, material->rolling_resistance};
 }

@@ -59,8 +59,9 @@ uint32_t rbl_debris_find(const rbl_debris *debris, rbl_chunk_id id);
 /// What the solver of chunks is to be made with, but for its surroundings.
 rbl_physics_def rbl_debris_physics_def(const rbl_stage *stage);
 
-/// The friction and restitution that chunks, and all that they meet, have for each other.
-#define RBL_DEBRIS_CONTACT_MATERIAL ((rbl_contact_material){.friction = 0.55f, .restitution = 0.3f})
+/// What chunks, and all that they meet, are like for each other. A round chunk soon stops rolling.
+#define RBL_DEBRIS_CONTACT_MATERIAL \
+    ((rbl_contact_material){.friction = 0.55f, .restitution = 0.3f, .rolling_resistance = 0.1f})
 
 /// Launches one break's chunks, which must not be more than the cap, and makes room for them under it. They
 /// fly or drop as the settings say now, whether or not they come with a collider.

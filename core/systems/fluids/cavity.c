@@ -40,7 +40,7 @@ rbl_filling rbl_cavity_fill(const rbl_polytope *cavity, rbl_vec3 up, double leve
         filling.volume += rbl_ddot(first, twice_area) / 6;
         filling.area -= rbl_ddot(rise, twice_area) / 2;
     }
-    return filling;
+    return (rbl_filling){filling.volume / (1.0 + cavity->excess), filling.area / (1.0 + cavity->excess)};
 }
 
 /// Newton's method, kept between two levels that it halves whenever it would leave them.

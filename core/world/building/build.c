@@ -15,7 +15,7 @@
 /// m/s and radians a second, along each axis.
 static const float FASTEST = 10000, FASTEST_SPIN = 10000;
 
-static const char *const shape_names[] = {"box", "cylinder", "sphere", "hull", NULL};
+static const char *const shape_names[] = {"box", "cylinder", "sphere", "hull", "capsule", NULL};
 static const char *const soil_names[] = {"as the ground", "firm", "soft", NULL};
 static const char *const stress_names[] = {"as the rules", "off", "on", NULL};
 
@@ -105,8 +105,13 @@ static rbl_polytope *make_shape(rbl_heap *heap, const rbl_part_def *def, rbl_err
         return check_size("size", def->size, error) ? rbl_shape_box(heap, def->size) : NULL;
     if (!check_length("radius", def->radius, 2, error)) return NULL;
     if (def->shape == RBL_SHAPE_SPHERE) return rbl_shape_sphere(heap, def->radius);
-    return check_length("height", def->height, 1, error) ? rbl_shape_cylinder(heap, def->radius, def->height)
-                                                         : NULL;
+    if (!check_length("height", def->height, 1, error)) return NULL;
+    if (def->shape == RBL_SHAPE_CYLINDER) return rbl_shape_cylinder(heap, def->radius, def->height);
+    if (def->height >= 2 * def->radius) return rbl_shape_capsule(heap, def->radius, def->height);
+    rbl_fail(error, RBL_BAD_INPUT,
+             "height includes a capsule's ends, so it must be at least twice the radius, %g m, got %g",
+             2 * def->radius, def->height);
+    return NULL;
 }
 
 static bool check_placement(const rbl_world *world, const rbl_part_def *def, rbl_error *error) {

@@ -78,6 +78,13 @@ static const option cylinder_options[] = {
     {.more = filling_options},
 };
 
+static const option capsule_options[] = {
+    {"radius", "Metres.", OPTION_FLOAT, PART(def.radius), .required = true},
+    {"height", "Metres along y, with both round ends. At least twice the radius.", OPTION_FLOAT,
+     PART(def.height), .required = true},
+    {.more = filling_options},
+};
+
 static const option sphere_options[] = {
     {"radius", "Metres.", OPTION_FLOAT, PART(def.radius), .required = true},
     {.more = filling_options},
@@ -231,6 +238,8 @@ const binding shape_calls[] = {
     [RBL_SHAPE_SPHERE] = {"sphere", call_shape, "Builds a sphere.", sphere_options, .gives = "Part"},
     [RBL_SHAPE_HULL] = {"hull", call_shape, "Builds the convex hull of some points.", hull_options,
                         .gives = "Part"},
+    [RBL_SHAPE_CAPSULE] = {"capsule", call_shape, "Builds an upright cylinder with round ends.",
+                           capsule_options, .gives = "Part"},
     {0},
 };
 

@@ -31,7 +31,7 @@ extern const option part_options[];
 /// loading, else a new one.
 rbl_object_id building_target(lua_State *L);
 
-/// Reads the table at `index` as the fields of the shape "box", "cylinder", "sphere" or "hull".
+/// Reads the table at `index` as the fields of the shape "box", "cylinder", "sphere", "hull" or "capsule".
 part_request read_shape(lua_State *L, const char *shape, int index);
 
 /// Moves into its `def` what was read beside it.

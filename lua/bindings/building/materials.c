@@ -28,6 +28,10 @@ static const option material_options[] = {
      MATERIAL(friction)},
     {"restitution", "The share of its speed that a bounce keeps, from 0 to 1. Two combine as the larger.",
      OPTION_FLOAT, MATERIAL(restitution)},
+    {"rolling_resistance",
+     "The force that keeps a round part rolling, as a share of its load, from 0 to 1. Two combine as the "
+     "larger.",
+     OPTION_FLOAT, MATERIAL(rolling_resistance)},
     {"tensile", "Strength when pulled, in pascals, above 0.", OPTION_FLOAT, MATERIAL(tensile)},
     {"compressive", "Strength when pressed, in pascals, above 0. It also resists bullets and dents.",
      OPTION_FLOAT, MATERIAL(compressive)},

@@ -55,7 +55,8 @@ static void assert_ledger_is_exact(rbl_world *world, double built) {
     double mass = 0;
     for (uint32_t i = 0; i < parts.count; i++) {
         rbl_part_info part = rbl_world_part(world, parts.items[i]);
-        mass += enclosed_volume(part.shape) * rbl_world_material(world, part.material)->density;
+        mass += enclosed_volume(part.shape) / (1 + part.shape->excess) *
+                rbl_world_material(world, part.material)->density;
     }
     rbl_stats stats = rbl_world_stats(world);
     assert_true(stats.mass_built == built && stats.mass_lost >= 0);

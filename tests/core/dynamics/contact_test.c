@@ -47,7 +47,7 @@ static void rebound_height_is_restitution_squared(void **state) {
         while (!r->impacts.count) step(r);
         for (; state_of(r, body).motion.velocity.y > 0.01f; step(r)) top = state_of(r, body).center.y - rest;
         assert_near(top / drop, e * e, 0.015);
-        assert_near(state_of(r, body).center.x, 0, 0.05);
+        assert_near(state_of(r, body).center.x, 0, i % 2 ? 0.05 : 1e-4);
     }
 }
 
@@ -150,17 +150,16 @@ static void round_things_roll_down_a_slope(void **state) {
             i ? rbl_shape_sphere(&r->heap, 0.5f) : rbl_shape_cylinder(&r->heap, 0.5f, 1);
         rbl_body_id body = add_body(r, shape, rbl_pose_mul(slope, turned(at(0, 0.5f, 0), 90, 0, 0)));
         run(r, 2);
-        // Each corner that it lands on costs it some of the speed that a smooth one would have.
         double smooth = 2 * GRAVITY * rbl_sin(15 * RBL_PI / 180) * (i ? 5 / 7.0 : 2 / 3.0);
-        assert_between(speed_of(r, body) / smooth, 0.5, 1);
-        assert_near(-state_of(r, body).motion.spin.z * 0.5 / speed_of(r, body), 1, 0.12);
+        assert_near(speed_of(r, body) / smooth, 1, 0.003);
+        assert_near(-state_of(r, body).motion.spin.z * 0.5 / speed_of(r, body), 1, 0.003);
     }
 }
 
 static void energy_never_rises_above_what_a_thrown_rock_had(void **state) {
     rig *r = *state;
     for (int i = 0; i < 60; i++, rig_reset(r)) {
-        r->material = (rbl_contact_material){0.4f * (float)(i % 3), 0.25f * (float)(i % 5)};
+        r->material = (rbl_contact_material){0.4f * (float)(i % 3), .restitution = 0.25f * (float)(i % 5)};
         if (i % 2) add_obstacle(r, box(r, 200, 1, 200), at(0, -0.4f, 0));
         const rbl_polytope *shape = rock(r, rbl_vec(0.6f, i % 4 ? 0.4f : 0.05f, 0.3f));
         throw_body(r, shape, at(0, 2, 0), rbl_vec(2, 0, 0), rbl_scale(rbl_random_direction(&r->random), 8));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/dynamics/physics.h"
-#include "core/geometry/measure.h"
+#include "core/geometry/round.h"
 #include "core/geometry/shapes.h"
 #include "rubble/maths.h"
 #include "tests/support/polytope.h"

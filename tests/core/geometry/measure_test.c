@@ -52,6 +52,7 @@ static void no_vertex_lies_past_the_nearest_point(void **state) {
     geometry_fixture *fixture = *state;
     for (uint32_t i = 0; i < 20; i++) {
         rbl_polytope *shape = sample_shape(&fixture->heap, &fixture->random, i);
+        shape->round = (rbl_round){0}; // Its facets are measured here, and the true surface in round_test.c.
         for (int trial = 0; trial < 300; trial++) {
             rbl_vec3 point = rbl_random_point(&fixture->random, (rbl_bounds){{-2, -2, -2}, {2, 2, 2}});
             rbl_vec3 nearest = rbl_polytope_nearest(shape, point), away = rbl_sub(point, nearest);
