@@ -190,7 +190,7 @@ static bool find_overlaps(rbl_world *world, const void *given, void *result, rbl
     rbl_matter_visit_solids(&world->matter, &query, keep_if_touching, &self);
     rbl_world_sort_found(world);
     rbl_sort_indices(world->found_grids.items, world->found_grids.count);
-    *(rbl_overlap_result *)result = (rbl_overlaps){
+    *(rbl_overlap_result *)result = (rbl_overlap_result){
         {world->found.items, world->found.count}, world->found_grids.items, world->found_grids.count};
     return true;
 }
