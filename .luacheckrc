@@ -9,7 +9,7 @@ stds.rubble = {
     "measure", "budget", "lattice", "model", "building", "bridge", "arch", "chimney",
     "heat", "extinguish",
     "parts", "bond", "raycast", "sweep", "overlap", "debris", "stats", "events", "voxels",
-    "release", "move", "drive", "remove", "restore", "join", "disassemble",
+    "release", "move", "drive", "remove", "restore", "join", "disassemble", "constraint",
     expect = { fields = { "equal", "near" } },
   },
 }

@@ -25,10 +25,10 @@
 #include "lua/sandbox/sandbox.h"
 
 const binding *const global_calls[] = {
-    setup_calls,    material_calls, preset_calls,  param_calls, module_calls, object_calls, shape_calls,
-    prefab_calls,   action_calls,   blast_calls,   fluid_calls, blow_calls,   hit_calls,    joint_calls,
-    timeline_calls, picture_calls,  measure_calls, query_calls, probe_calls,  event_calls,  lattice_calls,
-    voxel_calls,    sprite_calls,   model_calls,   NULL,
+    setup_calls,      material_calls, preset_calls,  param_calls,   module_calls, object_calls, shape_calls,
+    prefab_calls,     action_calls,   blast_calls,   fluid_calls,   blow_calls,   hit_calls,    joint_calls,
+    constraint_calls, timeline_calls, picture_calls, measure_calls, query_calls,  probe_calls,  event_calls,
+    lattice_calls,    voxel_calls,    sprite_calls,  model_calls,   NULL,
 };
 
 /// From here on, an error that has no line of its own is put down to the scene's file.

@@ -5,6 +5,7 @@
 
 #include "render-headless/ground.h"
 #include "render-headless/heaps.h"
+#include "render-headless/rigging.h"
 #include "render-headless/struts.h"
 #include "render-headless/wear/decals.h"
 #include "render-headless/wear/warp.h"
@@ -123,23 +124,37 @@ static uint32_t strut_count(const rbl_world *world) {
     uint32_t count = 0;
     for (uint32_t i = 1; i <= rbl_world_lattice_count(world); i++)
         count += rbl_world_lattice(world, (rbl_lattice_id){i}).links;
+    for (uint32_t i = 0; i < rbl_world_constraint_count(world); i++) {
+        rbl_constraint_info constraint = rbl_world_constraint_at(world, i);
+        count += rigging_rod_count(&constraint);
+    }
     return count;
 }
 
+static void add_strut(scene *self, const frustum *view, rbl_bounds bounds, item strut) {
+    strut.box = lens_extent(&self->lens, bounds);
+    strut.kind = ITEM_STRUT;
+    strut.layer = LAYER_SOLID;
+    if (rbl_bounds_contain(rbl_bounds_around(rbl_vec(0, 0, 0), 2 * RBL_WORLD_REACH), bounds))
+        add(self, view, strut);
+}
+
 static void add_struts(scene *self, const frustum *view, bool casts) {
-    const rbl_bounds world = rbl_bounds_around(rbl_vec(0, 0, 0), 2 * RBL_WORLD_REACH);
     for (rbl_lattice_id id = {1}; id.index <= rbl_world_lattice_count(self->world); id.index++) {
         rbl_lattice_info lattice = rbl_world_lattice(self->world, id);
         for (uint32_t index = 1; index <= lattice.links; index++) {
             rbl_link_info link = rbl_world_lattice_link(self->world, id, index);
-            rbl_bounds bounds = strut_bounds(&link, lattice.thickness);
-            item next = {lens_extent(&self->lens, bounds),
-                         .index = index,
-                         .lattice = id,
-                         .kind = ITEM_STRUT,
-                         .layer = LAYER_SOLID,
-                         .casts = casts};
-            if (rbl_bounds_contain(world, bounds)) add(self, view, next);
+            add_strut(self, view, strut_bounds(link.ends, lattice.thickness),
+                      (item){.index = index, .lattice = id, .casts = casts});
+        }
+    }
+    for (uint32_t i = 0; i < rbl_world_constraint_count(self->world); i++) {
+        rbl_constraint_info constraint = rbl_world_constraint_at(self->world, i);
+        for (uint32_t k = 0; k < rigging_rod_count(&constraint); k++) {
+            rigging_rod rod = rigging_rod_at(&constraint, k);
+            if (rbl_distance(rod.ends[0], rod.ends[1]) == 0) continue;
+            add_strut(self, view, strut_bounds(rod.ends, rod.thickness),
+                      (item){.index = i * MOST_RIGGING_RODS + k, .casts = casts});
         }
     }
 }

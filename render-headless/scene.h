@@ -33,7 +33,7 @@ typedef struct {
     extent box;
     float distance; ///< Of the middle of its box.
     uint32_t index; ///< Of the part, chunk, particle, link, stain, patch of ground or solid of voxels.
-    rbl_lattice_id lattice; ///< Of a link.
+    rbl_lattice_id lattice; ///< Of a link. A strut with none is a rod of a constraint's rigging.
     uint8_t kind, layer, faces;
     uint8_t overlays; ///< A bit for each of wear/decals.h that it has.
     bool cracked, flashes, casts;

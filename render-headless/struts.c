@@ -2,6 +2,7 @@
 
 #include "render-headless/finish/samples.h"
 #include "render-headless/looks.h"
+#include "render-headless/rigging.h"
 
 enum { SIDES = 6, MOST_BANDS = 6 };
 
@@ -29,24 +30,35 @@ typedef struct {
     rbl_color color;
 } rod;
 
-rbl_bounds strut_bounds(const rbl_link_info *link, float thickness) {
-    rbl_bounds axis = {rbl_vec_min(link->ends[0], link->ends[1]), rbl_vec_max(link->ends[0], link->ends[1])};
-    return rbl_bounds_grow(axis, thickness);
+rbl_bounds strut_bounds(const rbl_vec3 ends[2], float thickness) {
+    return rbl_bounds_grow((rbl_bounds){rbl_vec_min(ends[0], ends[1]), rbl_vec_max(ends[0], ends[1])},
+                           thickness);
+}
+
+/// Where a strut is, and for a link its heat.
+static rigging_rod find_strut(const scene *from, const item *strut, float heat[2]) {
+    if (!strut->lattice.index) {
+        rbl_constraint_info constraint =
+            rbl_world_constraint_at(from->world, strut->index / MOST_RIGGING_RODS);
+        return rigging_rod_at(&constraint, strut->index % MOST_RIGGING_RODS);
+    }
+    rbl_lattice_info lattice = rbl_world_lattice(from->world, strut->lattice);
+    rbl_link_info link = rbl_world_lattice_link(from->world, strut->lattice, strut->index);
+    heat[0] = link.heat[0], heat[1] = link.heat[1];
+    return (rigging_rod){{link.ends[0], link.ends[1]}, lattice.thickness, lattice.color};
 }
 
 static rod rod_of(const scene *from, const item *strut) {
-    rbl_lattice_info lattice = rbl_world_lattice(from->world, strut->lattice);
-    rbl_link_info link = rbl_world_lattice_link(from->world, strut->lattice, strut->index);
-    rod made = {.heat = {link.heat[0], link.heat[1]},
-                .pixel = lens_pixel_at(&from->lens, strut->distance),
-                .color = lattice.color};
-    made.width = rbl_max(lattice.thickness, THINNEST * made.pixel);
-    made.along = rbl_normalize(rbl_sub(link.ends[1], link.ends[0]));
+    rod made = {.pixel = lens_pixel_at(&from->lens, strut->distance)};
+    rigging_rod found = find_strut(from, strut, made.heat);
+    made.color = found.color;
+    made.width = rbl_max(found.thickness, THINNEST * made.pixel);
+    made.along = rbl_normalize(rbl_sub(found.ends[1], found.ends[0]));
     if (rbl_length(made.along) == 0) made.along = rbl_vec(1, 0, 0);
     // Rods run a little past their points, which fills the joints.
-    rbl_vec3 past = rbl_scale(made.along, lattice.thickness / 4);
-    made.ends[0] = rbl_sub(rbl_sub(link.ends[0], from->lens.eye), past);
-    made.ends[1] = rbl_add(rbl_sub(link.ends[1], from->lens.eye), past);
+    rbl_vec3 past = rbl_scale(made.along, found.thickness / 4);
+    made.ends[0] = rbl_sub(rbl_sub(found.ends[0], from->lens.eye), past);
+    made.ends[1] = rbl_add(rbl_sub(found.ends[1], from->lens.eye), past);
     rbl_vec3 x = rbl_perpendicular(made.along), y = rbl_cross(made.along, x);
     for (int i = 0; i < SIDES; i++)
         made.outward[i] = rbl_add_scaled(rbl_scale(x, CORNERS[i][0]), y, CORNERS[i][1]);

@@ -1,11 +1,12 @@
-/// The links of lattices as triangles: rods, coloured from end to end by the energy at their points.
+/// Rods as triangles: the links of lattices, coloured from end to end by the energy at their points, and the
+/// rigging of constraints.
 #pragma once
 
 #include "render-headless/gl/batch.h"
 #include "render-headless/scene.h"
 
-/// Holds the rod of a link.
-rbl_bounds strut_bounds(const rbl_link_info *link, float thickness);
+/// Holds a rod.
+rbl_bounds strut_bounds(const rbl_vec3 ends[2], float thickness);
 
 void strut_draw(batch *to, const scene *from, const item *strut);
 

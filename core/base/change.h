@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/array.h"
+#include "rubble/build.h"
 #include "rubble/events.h"
 
 typedef enum {
@@ -9,11 +10,13 @@ typedef enum {
     RBL_CHANGE_APPEARED, ///< It has come into the world, or has been put in a new place there.
     RBL_CHANGE_VANISHED, ///< It has left the world, or is about to be put elsewhere.
     RBL_CHANGE_VACATED,  ///< It is gone for good, and all that is kept of it must be freed.
+    RBL_CHANGE_REPLACED, ///< Pieces of it have been made, and it is about to vanish.
     RBL_CHANGE_BONDS,    ///< It has gained or lost a bond.
     RBL_CHANGE_SUPPORT,  ///< It is no longer attached.
     RBL_CHANGE_ATTACHED,
     RBL_CHANGE_HEALTH,
     RBL_CHANGE_MASS,
+    RBL_CHANGE_PULLED, ///< The load of a constraint that it holds is changing.
     RBL_CHANGE_LANDED, ///< It has struck something hard, or been struck by a body.
     RBL_CHANGE_STRUCK, ///< A hit or a blast has reached it.
     RBL_CHANGE_LOOK,   ///< Something else that is drawn of it has changed, such as its heat or its load.
@@ -30,6 +33,7 @@ typedef struct {
     uint32_t part; ///< Of an event, its `part`, which may be 0.
     union {
         uint32_t source;        ///< The part that a created one is cut from, or 0.
+        rbl_part_range pieces;  ///< Of one that is replaced.
         rbl_vec3 toward;        ///< The way that a struck one is pushed. A unit vector, or zero.
         const rbl_event *event; ///< Valid only during the call.
     };

@@ -8,7 +8,7 @@ const char *const rbl_event_names[] = {
     "hit", "crack", "fracture", "detach", "impact", "out_of_bounds", "carve", "overload", "snap", "island",
     "burst", "dent", "hole", "ricochet", "debris", "spall", "stage", "expose", "disassemble_progress",
     "ignite", "extinguish", "burnout", "melt", "drip", "leak", "explode", "settle", "disassemble_refused",
-    "unjoin", NULL,
+    "unjoin", "constraint_break", NULL,
 };
 const char *const rbl_blow_names[] = {
     "hit", "blast", "destroy", "impact", "carve", "overload", "bullet", "blunt", "slash", "heat", NULL,
@@ -78,6 +78,8 @@ static const rbl_field FIELDS[][MOST_FIELDS + 1] = {
     [RBL_EVENT_DISASSEMBLE_REFUSED] = {JOINT, CHOICE(tool, rbl_tool_names),
                                        CHOICE(reason, rbl_refusal_names)},
     [RBL_EVENT_UNJOIN] = {JOINT, BLOW, FIELD(energy, NUMBER)},
+    [RBL_EVENT_CONSTRAINT_BREAK] = {FIELD(constraint, COUNT), FIELD(part, PART), FIELD(other, PART),
+                                    FIELD(position, VECTOR), FIELD(force, NUMBER), FIELD(torque, NUMBER)},
     [RBL_EVENT_SETTLE] = {FIELD(part, PART), FIELD(position, VECTOR), FIELD(depth, NUMBER),
                           FIELD(tilt, NUMBER), FIELD(direction, VECTOR), FIELD(resting, FLAG)},
 

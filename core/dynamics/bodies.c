@@ -31,6 +31,8 @@ static rbl_body *change_body(rbl_physics *physics, rbl_body_id id) {
     return body;
 }
 
+void rbl_physics_wake(rbl_physics *physics, rbl_body_id body) { change_body(physics, body); }
+
 static void weigh_piece(rbl_body *body, const rbl_piece *piece, float sign) {
     rbl_moments_add(&body->moments, &piece->collider->mass, piece->local, sign * piece->density);
 }

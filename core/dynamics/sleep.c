@@ -5,6 +5,7 @@
 // which a solver's noise inflates.
 #include "core/dynamics/sleep.h"
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/constraints/stages.h"
 #include "core/dynamics/solver/solver.h"
 
 enum {
@@ -77,12 +78,19 @@ static bool is_touching(const rbl_manifold *m) {
     return rbl_manifold_force(m) > 0 || rbl_manifold_gap(m) < RBL_TOUCHING;
 }
 
+static void wake_next_tied(rbl_physics *physics, rbl_body *body) {
+    if (body->sleeps_with && !physics->bodies.items[body->sleeps_with].slot)
+        wake_one(physics, body->sleeps_with);
+    body->sleeps_with = 0;
+}
+
 /// Wakes a body, what rests on it, and then `mass` kg of what touches them, nearest first.
 static void wake_outward(rbl_physics *physics, rbl_body_id id, float mass) {
     uint32_t slot = physics->awake.count;
     wake_one(physics, id);
     for (; slot < physics->awake.count; slot++) {
         mass -= physics->bodies.items[physics->awake.items[slot]].mass;
+        wake_next_tied(physics, rbl_body_in_slot(physics, slot));
         for (rbl_manifold_iterator each = rbl_manifolds_of_body(physics, physics->awake.items[slot]);
              rbl_next_manifold(&each);) {
             if (!rbl_is_sleeper(physics, each.other)) continue;
@@ -255,12 +263,22 @@ static void keep_columns_awake(rbl_physics *physics) {
     }
 }
 
+/// The bodies of a mechanism seldom all slow down in the same watch, so having been still for long will do.
+static bool is_ready_to_sleep(const rbl_physics *physics, rbl_body_id id) {
+    const rbl_body *body = &physics->bodies.items[id];
+    bool is_patient =
+        body->sleep.watches >= 2 * PATIENT_WATCHES && !body->falling && physics->def.gravity > 0;
+    return (is_patient || physics->outcomes.items[body->slot] & RBL_BODY_SLEEPY) &&
+           may_fall_asleep(physics, id);
+}
+
 void rbl_update_sleep(rbl_physics *physics) {
     for (uint32_t i = 0; i < physics->sleep_contacts.count; i++) {
         rbl_sleep_contact contact = physics->sleep_contacts.items[i];
         rbl_count_force(physics, contact, rbl_manifold_push(&physics->manifolds.items[contact.manifold]));
     }
     if (physics->watch_ends) keep_columns_awake(physics);
+    if (physics->watch_ends) rbl_settle_mechanisms(physics, is_ready_to_sleep);
     // From the back, so that the body which takes over a slot has already been seen.
     for (uint32_t slot = physics->awake.count - 1; slot > 0 && physics->watch_ends; slot--)
         if (physics->outcomes.items[slot] & RBL_BODY_SLEEPY &&

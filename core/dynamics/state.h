@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "core/dynamics/broadphase/wide_tree.h"
+#include "core/dynamics/constraints/plan.h"
 #include "core/dynamics/shapes/collider.h"
 #include "core/dynamics/shapes/inertia.h"
 
@@ -73,20 +74,21 @@ typedef struct {
     uint32_t first_piece, piece_count;
     uint32_t slot; ///< Its index in `awake`, and so in the solver's arrays. 0 while it sleeps.
 
-    float load;             ///< Newtons with which other bodies squeeze it.
-    float scaled_mass;      ///< The mass that the contact solver takes it to have: at least its own.
-    bool falling;           ///< Nothing held it up in the last step.
-    bool changed;           ///< From outside, since its sweeps were last worked out.
-    bool reshaped;          ///< Its centre of mass has moved within it since then.
-    uint32_t stopped_on;    ///< The last step on which continuous collision had to stop it.
-    uint32_t set_on;        ///< The last step after which its motion was set.
-    uint32_t ploughs_until; ///< The last step on which a slow contact of it is an impact.
-    uint32_t braced_on;     ///< The last step on which its backing was looked for,
-    uint32_t braces;        ///< and how often.
-    uint32_t wedged_until;  ///< The last step on which its mass is not to be scaled for load.
-    uint32_t slept_on;      ///< The last step on which it fell asleep.
-    bool woke_early;        ///< It was woken soon after.
-    uint32_t visit;         ///< Marks it as seen in a search.
+    float load;              ///< Newtons with which other bodies squeeze it.
+    float scaled_mass;       ///< The mass that the contact solver takes it to have: at least its own.
+    bool falling;            ///< Nothing held it up in the last step.
+    bool changed;            ///< From outside, since its sweeps were last worked out.
+    bool reshaped;           ///< Its centre of mass has moved within it since then.
+    uint32_t stopped_on;     ///< The last step on which continuous collision had to stop it.
+    uint32_t set_on;         ///< The last step after which its motion was set.
+    uint32_t ploughs_until;  ///< The last step on which a slow contact of it is an impact.
+    uint32_t braced_on;      ///< The last step on which its backing was looked for,
+    uint32_t braces;         ///< and how often.
+    uint32_t wedged_until;   ///< The last step on which its mass is not to be scaled for load.
+    uint32_t slept_on;       ///< The last step on which it fell asleep.
+    bool woke_early;         ///< It was woken soon after.
+    uint32_t visit;          ///< Marks it as seen in a search.
+    rbl_body_id sleeps_with; ///< While it sleeps, the next in the ring of its mechanism's bodies, or 0.
     rbl_sleep_state sleep;
     rbl_jitter_watch jitter;
 
@@ -237,7 +239,8 @@ typedef struct {
     float fall;            ///< m/s2 with which it is gaining speed as the step begins.
     float gravity;         ///< m/s2 that its weight gives its scaled mass.
     float specific_energy; ///< Twice the kinetic energy of a kilogram of its scaled mass, as the step begins.
-    float unused[3];
+    bool is_tied;          ///< It has a constraint to be solved.
+    float unused[2];
 } rbl_solver_mass;
 
 /// Up to a vector's width of contacts that share no moving body.
@@ -411,6 +414,7 @@ struct rbl_physics {
     rbl_solver solver;
     rbl_preload preload;
     rbl_overlaps overlaps;
+    rbl_constraint_plan plan;
     RBL_ARRAY(rbl_sleep_contact) sleep_contacts;
     rbl_indices high_ratio;         ///< Manifolds.
     rbl_indices disturbed_sleepers; ///< Sleepers whose `force_change` has changed in this step.

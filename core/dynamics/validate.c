@@ -55,6 +55,7 @@ static void validate_body(const rbl_physics *physics, rbl_body_id id, rbl_audit 
     float fastest = body->slot ? FASTEST : 0;
     rbl_require(audit, is_within(body->motion.velocity, fastest) && is_within(body->motion.spin, fastest));
     rbl_require(audit, is_between(body->radius, 0, FASTEST));
+    rbl_require(audit, !body->sleeps_with || (!body->slot && rbl_is_body(physics, body->sleeps_with)));
 
     uint32_t count = 0;
     double mass = 0;

@@ -29,6 +29,7 @@ static const struct {
     [RBL_EVENT_ISLAND] = {false, "detach"},
     [RBL_EVENT_OVERLOAD] = {false, "snap"},
     [RBL_EVENT_UNJOIN] = {false, "snap"},
+    [RBL_EVENT_CONSTRAINT_BREAK] = {false, "snap"},
     [RBL_EVENT_SNAP] = {false, "snap"},
     [RBL_EVENT_DISASSEMBLE_PROGRESS] = {false, "unscrew"},
     [RBL_EVENT_IGNITE] = {false, "ignite"},

@@ -64,8 +64,10 @@ void rbl_world_list_modules(rbl_world *world) {
 
         // Bodies
         {&rbl_bodies_module, &world->structure},
+        {&rbl_ties_module, &world->ties},
         {&rbl_motion_stage, world},
         {&rbl_aftermath_stage, world},
+        {&rbl_broken_ties_stage, &world->ties},
 
         // Damage
         {&rbl_damage_module, &world->damage},

@@ -27,6 +27,8 @@ static bool assemble(rbl_world *world, const void *def, void *result, rbl_error 
     world->drives = (rbl_drives){&world->structure, &world->matter, &world->soil, .stress = world->stress};
     world->rammer = (rbl_rammer){&world->damage, .matter = &world->matter};
     world->tools = (rbl_tools){.structure = &world->structure};
+    world->ties = (rbl_ties){.structure = &world->structure};
+    world->structure.ties = &world->ties;
     world->soil = (rbl_soil){&world->structure, &world->library, .stress = world->stress};
     world->carver = (rbl_carver){.damage = &world->damage};
     world->thermal = (rbl_thermal){.structure = &world->structure, .scars = &world->damage.scars};

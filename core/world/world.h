@@ -14,6 +14,7 @@
 #include "core/show/marks/stains.h"
 #include "core/show/particles/plumes.h"
 #include "core/show/sounds.h"
+#include "core/systems/constraints/ties.h"
 #include "core/systems/drives/drives.h"
 #include "core/systems/fasteners/jolts.h"
 #include "core/systems/fasteners/tools.h"
@@ -43,6 +44,7 @@ struct rbl_world {
     rbl_stress *stress;
     rbl_jolter jolter;
     rbl_tools tools;
+    rbl_ties ties;
     rbl_soil soil;
     rbl_drives drives;
     rbl_rammer rammer;
@@ -101,6 +103,9 @@ bool rbl_world_measure(rbl_world *world, rbl_phase phase, rbl_operation *operati
                        void *result, rbl_error *error);
 
 bool rbl_world_check_part(const rbl_world *world, rbl_part_id id, rbl_error *error);
+
+/// Refuses a part that is given twice.
+bool rbl_world_check_pair(const rbl_world *world, rbl_part_id a, rbl_part_id b, rbl_error *error);
 
 /// Returns the object's index in the structure, or 0 with an error.
 uint32_t rbl_world_check_object(const rbl_world *world, rbl_object_id id, rbl_error *error);

@@ -46,8 +46,8 @@ static inline int call_original(lua_State *L) { return lua_tocfunction(L, lua_up
 
 /// The global functions, by the file that defines them.
 extern const binding setup_calls[], material_calls[], preset_calls[], param_calls[], object_calls[],
-    shape_calls[], prefab_calls[], hit_calls[], blast_calls[], joint_calls[], timeline_calls[],
-    picture_calls[], query_calls[], probe_calls[], event_calls[], module_calls[];
+    shape_calls[], prefab_calls[], hit_calls[], blast_calls[], joint_calls[], constraint_calls[],
+    timeline_calls[], picture_calls[], query_calls[], probe_calls[], event_calls[], module_calls[];
 
 /// The plain actions. See lua/bindings/acting/actions.h.
 extern binding action_calls[];
@@ -58,7 +58,7 @@ extern const binding *const global_calls[];
 /// `vec`; and `expect` itself, followed by its fields.
 extern const binding vector_calls[], expect_calls[];
 
-extern const binding vector_methods[];
+extern const binding vector_methods[], constraint_methods[];
 
 /// The methods of a part. Those of an object are `shape_calls`, `prefab_calls` and the last two.
 extern const binding part_methods[], heat_methods[], cutting_methods[], object_methods[], placement_methods[];

@@ -13,7 +13,14 @@
 #include "lua/sandbox/text.h"
 
 /// A handle has its kind above its id, so handles sort by kind first, and a part's generation below.
-typedef enum { HANDLE_OBJECT, HANDLE_PART, HANDLE_LATTICE, HANDLE_GRID, HANDLE_KINDS } handle_kind;
+typedef enum {
+    HANDLE_OBJECT,
+    HANDLE_PART,
+    HANDLE_LATTICE,
+    HANDLE_GRID,
+    HANDLE_CONSTRAINT,
+    HANDLE_KINDS
+} handle_kind;
 enum { ID_BITS = 29, GENERATION_BITS = 32 };
 _Static_assert(sizeof(uintptr_t) == sizeof(uint64_t), "a handle takes 64 bits");
 
@@ -27,6 +34,7 @@ static const struct {
                      {part_methods, heat_methods, cutting_methods, filling_methods, scar_methods}},
     [HANDLE_LATTICE] = {"lattice method", {lattice_methods}},
     [HANDLE_GRID] = {"grid method", {grid_methods}},
+    [HANDLE_CONSTRAINT] = {"constraint method", {constraint_methods}},
 };
 
 static void push_of_generation(lua_State *L, uint32_t index, handle_kind kind, uint32_t generation) {
@@ -65,6 +73,9 @@ void part_push(lua_State *L, rbl_part_id part) {
 
 void object_push(lua_State *L, rbl_object_id object) { push_handle(L, object.index, HANDLE_OBJECT); }
 void lattice_push(lua_State *L, rbl_lattice_id lattice) { push_handle(L, lattice.index, HANDLE_LATTICE); }
+void constraint_push(lua_State *L, rbl_constraint_id constraint) {
+    push_handle(L, constraint.index, HANDLE_CONSTRAINT);
+}
 void grid_push(lua_State *L, rbl_grid_id grid) { push_handle(L, grid.index, HANDLE_GRID); }
 rbl_grid_id to_grid(lua_State *L, int index) { return (rbl_grid_id){to_handle(L, index, HANDLE_GRID)}; }
 
@@ -141,6 +152,12 @@ rbl_lattice_id lattice_self(lua_State *L) {
     rbl_lattice_id lattice = {to_handle(L, 1, HANDLE_LATTICE)};
     if (!lattice.index) raise_needs_colon(L, "lattice");
     return lattice;
+}
+
+rbl_constraint_id constraint_self(lua_State *L) {
+    rbl_constraint_id constraint = {to_handle(L, 1, HANDLE_CONSTRAINT)};
+    if (!constraint.index) raise_needs_colon(L, "constraint");
+    return constraint;
 }
 
 rbl_grid_id grid_self(lua_State *L) {
@@ -232,6 +249,8 @@ static int handle_tostring(lua_State *L) {
         lua_pushfstring(L, "part %s", part_describe(L, 1).path);
     else if (lattice.index)
         lua_pushfstring(L, "lattice %s", rbl_world_lattice(world, lattice).name);
+    else if (kind_of(L, 1) == HANDLE_CONSTRAINT)
+        lua_pushfstring(L, "constraint %d", (int)to_handle(L, 1, HANDLE_CONSTRAINT));
     else if (to_grid(L, 1).index)
         lua_pushfstring(L, "grid %s", rbl_world_grid(world, to_grid(L, 1)).name);
     else

@@ -1,5 +1,5 @@
-/// Parts, objects, lattices and grids as Lua values. A handle is a light userdata that holds the id itself,
-/// so it takes no memory, the same part is always the same value, and handles have an order.
+/// Parts, objects, lattices, grids and constraints as Lua values. A handle is a light userdata that holds the
+/// id itself, so it takes no memory, the same part is always the same value, and handles have an order.
 #pragma once
 
 #include "lua/bindings/binding.h"
@@ -14,6 +14,7 @@ void part_push(lua_State *L, rbl_part_id part);
 void part_push_of_generation(lua_State *L, rbl_part_id part, uint32_t generation);
 void object_push(lua_State *L, rbl_object_id object);
 void lattice_push(lua_State *L, rbl_lattice_id lattice);
+void constraint_push(lua_State *L, rbl_constraint_id constraint);
 void grid_push(lua_State *L, rbl_grid_id grid);
 
 /// Each gives a null id for any other value. A sprite stands for its object too. A discarded piece whose id
@@ -33,6 +34,7 @@ void parts_remember_expiring(lua_State *L);
 rbl_part_id part_self(lua_State *L);
 rbl_object_id object_self(lua_State *L);
 rbl_lattice_id lattice_self(lua_State *L);
+rbl_constraint_id constraint_self(lua_State *L);
 rbl_grid_id grid_self(lua_State *L);
 
 /// A part as a scene names it, which need not have been built yet.

@@ -46,8 +46,9 @@ static void print_settings(FILE *stream, const char *class_name, bool are_option
 }
 
 static const char *event_field_type(const rbl_field *field) {
-    // The log has the number of a grid or a lattice, and a scene gets its handle.
+    // The log has the number of a grid, a constraint or a lattice, and a scene gets its handle.
     if (strcmp(field->name, "grid") == 0) return "rubble.Grid";
+    if (strcmp(field->name, "constraint") == 0) return "rubble.Constraint";
     if (strcmp(field->name, "lattice") == 0) return "rubble.Lattice";
     switch (field->type) {
     case RBL_FIELD_PART: return "rubble.Part";

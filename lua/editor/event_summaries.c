@@ -26,6 +26,7 @@ const char *event_summary(rbl_event_type type) {
         return "A tool started to undo a joint, or got another tenth of the way.";
     case RBL_EVENT_DISASSEMBLE_REFUSED: return "A tool cannot start on a joint, or cannot go on.";
     case RBL_EVENT_UNJOIN: return "A blow parted a joint.";
+    case RBL_EVENT_CONSTRAINT_BREAK: return "A constraint was overloaded, or lost what held one of its ends.";
     case RBL_EVENT_IGNITE: return "A part, a jet or a pool caught fire.";
     case RBL_EVENT_EXTINGUISH: return "A fire was put out, or went out, before its fuel was spent.";
     case RBL_EVENT_BURNOUT: return "A part burnt to ashes, or a pool burnt away.";

@@ -21,6 +21,11 @@ local function neighbour_of(part)
   end
 end
 
+local function tie(part, point)
+  local other = dice.maybe(0.7, neighbour_of(part) or dice.pick(parts()))
+  things.constrain(part, other ~= part and other or nil, point)
+end
+
 local of_parts = {
   function(part, point)
     hit { target = part, type = dice.pick { "blunt", "slash" }, energy = dice.scale(1, 1e5),
@@ -34,6 +39,7 @@ local of_parts = {
   end,
   function(part, point) hit { target = part, damage = dice.scale(0.1, 30), from = dice.maybe(0.5, point) } end,
   function(part) destroy { target = part } end,
+  tie, tie,
   function(part, point)
     push { target = part, impulse = dice.vector(10) * part:mass(), point = dice.maybe(0.2, point) }
   end,

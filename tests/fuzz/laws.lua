@@ -28,6 +28,7 @@ function laws.check_world()
     mass = mass + grid:info().mass
     for _, fragment in ipairs(grid:fragments()) do expect(is_finite(fragment), "a fragment is finite") end
   end
+  for _, tie in ipairs(things.constraints) do expect(is_finite(tie:info()), "a constraint is finite") end
   for _, frame in ipairs(things.lattices) do expect(is_finite(frame:info()), "a lattice is finite") end
 
   local slack = 1e-4 * counts.mass_built + 1e-9

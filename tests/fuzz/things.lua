@@ -1,7 +1,7 @@
 -- What a random scene builds.
 local dice = require "dice"
 
-local things = { objects = {}, grids = {}, lattices = {} }
+local things = { objects = {}, grids = {}, lattices = {}, constraints = {} }
 
 local materials = {
   "stone", "brick", "concrete", "plaster", "tile", "wood", "wood", "wood", "glass", "ceramic", "ice", "crystal",
@@ -86,7 +86,40 @@ local function stack(group, grounded)
   end
 end
 
+function things.constrain(a, b, position)
+  local kind = dice.pick { "hinge", "slider", "ball", "weld", "rope", "spring" }
+  local fields = { type = kind, a = a, b = b, position = position }
+  fields.break_force = dice.maybe(0.4, a:mass() * dice.scale(1, 1000))
+  if kind == "hinge" or kind == "slider" then
+    local reach = kind == "hinge" and 90 or 1
+    fields.axis = dice.direction()
+    fields.limits = dice.maybe(0.5, {-reach * dice.pick { 0, 0.3, 1 }, reach * dice.pick { 0, 1 }})
+    fields.friction = dice.maybe(0.3, a:mass() * dice.scale(0.1, 30))
+    fields.motor = dice.maybe(0.3, { speed = reach * dice.between(-3, 3), force = a:mass() * dice.scale(0.1, 100) })
+    fields.break_torque = dice.maybe(0.2, a:mass() * dice.scale(1, 1000))
+  elseif kind == "rope" or kind == "spring" then
+    fields.to = position + dice.vector(dice.pick { 0, 0.3, 2 })
+    fields.length = dice.maybe(0.3, dice.scale(0.1, 3))
+  end
+  if kind == "spring" then
+    fields.stiffness = a:mass() * dice.scale(1, 1e6)
+    fields.damping = dice.maybe(0.5, a:mass() * dice.scale(0.1, 100))
+  end
+  table.insert(things.constraints, constraint(fields))
+end
+
 local builders = {
+  function()
+    local start, links = place() + {0, 2, 0}, {}
+    for i = 1, math.random(2, 10) do
+      local group = object {}
+      links[i] = group:box { size = dice.size(0.05, 0.3), position = start + {0.4 * i, 0, 0}, material = things.material() }
+      things.constrain(links[i], links[i - 1], start + {0.4 * i - 0.2, 0, 0})
+      if dice.chance(0.2) then things.constrain(links[i], links[i - 2], start + {0.4 * i, 0, 0}) end
+      table.insert(things.objects, group)
+    end
+  end,
+
   function() stack(new_object(place()), true) end,
   function() stack(new_object(place()), dice.chance(0.5)) end,
   function() stack(new_object(place() + {0, dice.between(1, 4), 0}, true), false) end,

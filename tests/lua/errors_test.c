@@ -8,6 +8,7 @@ typedef struct {
 } mistake;
 
 #define CUBE "size = {1, 1, 1}"
+#define TIE(fields) "constraint { a = p, position = {0, 0, 0}, type = " fields " }"
 
 /// Each source is on line 2, after a part `p` named "p", and each message starts as given.
 static void assert_mistakes(const mistake *mistakes) {
@@ -32,6 +33,13 @@ static void bad_fields_name_the_line_call_and_field(void **state) {
          "blast: unknown field 'raduis' (did you mean 'radius'?)"},
         {"destroy { zz = 1, qq = 2, yy = 3 }", "destroy: unknown field 'qq' (use target, time)"},
         {"box {}", "box: missing field 'size'"},
+        {TIE("'ball', b = p"), "constraint: a and b must be two parts"},
+        {TIE("'hinge', axis = {0, 0, 0}"), "constraint: a hinge needs an axis that is not zero"},
+        {TIE("'slider', axis = {0, 1, 0}, limits = {1, -1}"), "constraint: limits are reversed"},
+        {TIE("'hinge', axis = {0, 1, 0}, motor = { speed = 1 }"), "constraint: motor: missing field 'force'"},
+        {TIE("'ball', limits = {0, 1}"), "constraint: a ball takes no limits"},
+        {TIE("'rope'"), "constraint: a rope needs 'to'"},
+        {TIE("'spring', to = {0, 1, 0}"), "constraint: a spring needs a stiffness"},
         {"box { 1, 1, 1 }", "box: every value needs a field name"},
         {"box(1, 1, 1)", "box: takes one table of named fields"},
         {"sphere { radius = '1' }", "sphere: radius must be a number, got the string \"1\""},

@@ -187,7 +187,7 @@ static bool is_in_world(rbl_point p) {
 static void cap_energy(const rbl_physics *physics, rbl_body *body) {
     const rbl_solver *solver = &physics->solver;
     const rbl_color_set *color_set = &solver->color_sets.items[body->slot];
-    if (color_set->taken || !color_set->next[1]) return;
+    if (color_set->taken || !color_set->next[1] || solver->masses[body->slot].is_tied) return;
     const rbl_solver_mass *mass = &solver->masses[body->slot];
     const rbl_solver_velocity *velocity = &solver->velocities[body->slot];
     float has = rbl_dot(velocity->linear, velocity->linear) +

@@ -4,6 +4,7 @@
 // order, and so by lanes and threads, without changing the result.
 #include <string.h>
 
+#include "core/dynamics/constraints/stages.h"
 #include "core/dynamics/solver/solver.h"
 
 enum {
@@ -189,7 +190,9 @@ static void shift_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
         rbl_solver_velocity velocity = solver->velocities[slot], *shift = &solver->displacements[slot];
         // A body in free fall moves by its mean speed over the substep, which makes its parabola exact.
         float gain = solver->masses[slot].gravity * seconds;
-        if (fabsf(velocity.linear.y - solver->unconstrained[slot].linear.y) < 0.1f * gain)
+        // A slight pull is not taken for none, or a spring would gain energy each time that it relaxed.
+        float slight = (solver->masses[slot].is_tied ? 0.001f : 0.1f) * gain;
+        if (fabsf(velocity.linear.y - solver->unconstrained[slot].linear.y) < slight)
             velocity.linear.y += 0.5f * gain;
         shift->linear = rbl_add_scaled(shift->linear, velocity.linear, seconds);
         shift->angular = rbl_add_scaled(shift->angular, velocity.angular, seconds);
@@ -201,8 +204,11 @@ static void run_substeps(rbl_physics *physics) {
     for (uint32_t i = 0; i < physics->substeps; i++) {
         rbl_jobs_run(physics->jobs, slots, SLOTS_PER_JOB, i == 0 ? start_falling : keep_falling, physics);
         if (i == 0) run_pass(physics, RBL_PASS_WARM_START);
+        if (i == 0) rbl_solve_constraints(physics, RBL_SYSTEMS_START, i);
+        rbl_solve_constraints(physics, RBL_SYSTEMS_PUSH, i);
         run_pass(physics, RBL_PASS_PUSH);
         rbl_jobs_run(physics->jobs, slots, SLOTS_PER_JOB, shift_bodies, physics);
+        rbl_solve_constraints(physics, RBL_SYSTEMS_RELAX, i);
         run_pass(physics, i + 1 < physics->substeps ? RBL_PASS_RELAX : RBL_PASS_LAST_RELAX);
     }
 }
@@ -241,7 +247,9 @@ void rbl_solve(rbl_physics *physics) {
     rbl_pass all = {physics, 0};
     rbl_begin_motion(physics);
     rbl_jobs_run(physics->jobs, solver->batches.count, BATCHES_PER_JOB, physics->kernels->prepare, &all);
+    rbl_begin_constraints(physics);
     run_substeps(physics);
+    rbl_solve_constraints(physics, RBL_SYSTEMS_STORE, 0);
     atomic_store_explicit(&solver->bouncing, false, memory_order_relaxed);
     rbl_jobs_run(physics->jobs, solver->batches.count, BATCHES_PER_JOB, physics->kernels->store, &all);
     for (uint32_t i = 1; i <= BOUNCE_PASSES && atomic_load(&solver->bouncing); i++) {

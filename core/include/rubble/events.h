@@ -39,6 +39,7 @@ typedef enum {
     RBL_EVENT_SETTLE,               ///< An object sank into soft ground.
     RBL_EVENT_DISASSEMBLE_REFUSED,  ///< A tool cannot undo a joint, or cannot go on.
     RBL_EVENT_UNJOIN,               ///< A blow parted a joint.
+    RBL_EVENT_CONSTRAINT_BREAK,     ///< A constraint was overloaded, or lost what held one of its ends.
 } rbl_event_type;
 extern const char *const rbl_event_names[];
 
@@ -109,7 +110,9 @@ typedef struct {
     rbl_joint joint;
     rbl_tool tool;
     rbl_refusal reason;
-    uint32_t resting; ///< 1 once an object has stopped settling.
+    uint32_t resting;    ///< 1 once an object has stopped settling.
+    uint32_t constraint; ///< The `index` of an rbl_constraint_id.
+    float force, torque; ///< Newtons and newton metres that broke a constraint. 0 if it lost its anchor.
 } rbl_event;
 
 /// The fields of a type, besides `type` and `step`. Ends with a NULL name.

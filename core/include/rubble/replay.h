@@ -5,6 +5,7 @@
 #include "rubble/actions.h"
 #include "rubble/blasts.h"
 #include "rubble/blows.h"
+#include "rubble/constraint.h"
 #include "rubble/fields.h"
 #include "rubble/heat.h"
 #include "rubble/lattice.h"
@@ -37,7 +38,8 @@ extern "C" {
     X(SWING, swing, rbl_swing_def)                   \
     X(JOIN, join, rbl_join_def)                      \
     X(DISASSEMBLE, disassemble, rbl_disassemble_def) \
-    X(DRIVE, drive, rbl_drive_def)
+    X(DRIVE, drive, rbl_drive_def)                   \
+    X(CONSTRAINT, constraint, rbl_constraint_def)
 
 #define RBL_AS_TYPE(TYPE, name, def_type) RBL_ACTION_##TYPE,
 typedef enum { RBL_ACTIONS(RBL_AS_TYPE) } rbl_action_type;

@@ -7,6 +7,7 @@
 #include "rubble/build.h"
 #include "rubble/camera.h"
 #include "rubble/changes.h"
+#include "rubble/constraint.h"
 #include "rubble/error.h"
 #include "rubble/events.h"
 #include "rubble/fluids.h"

@@ -68,5 +68,7 @@ void rbl_pieces_replace(rbl_structure *structure, const uint32_t *parts, uint32_
         else
             rbl_support_add(structure, piece);
     }
+    for (uint32_t i = 0; i < count; i++)
+        rbl_tell(structure->context, (rbl_change){RBL_CHANGE_REPLACED, parts[i], .pieces = pieces});
     rbl_support_remove(structure, parts, count, RBL_PART_SPLIT);
 }

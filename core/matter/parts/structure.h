@@ -154,7 +154,8 @@ typedef struct {
     rbl_physics *physics;
     rbl_clipper *clipper;
     rbl_support *support;
-    bool has_stressed_object; ///< One that is so whatever the rules say.
+    const struct rbl_ties *ties; ///< For those who weigh what a part bears. May be NULL.
+    bool has_stressed_object;    ///< One that is so whatever the rules say.
 
     RBL_ARRAY(rbl_object) objects;
     RBL_ARRAY(rbl_part) parts;

@@ -11,6 +11,7 @@ struct rbl_support {
     rbl_indices sides;            ///< The neighbours of what has gone or come loose.
     rbl_indices loosened;
     rbl_indices pending;
+    bool leaves_fresh; ///< What comes loose is not to be dropped.
 };
 
 rbl_support *rbl_support_create(rbl_heap *heap) { return rbl_alloc(heap, sizeof(rbl_support)); }
@@ -124,7 +125,7 @@ static void drop_islands(rbl_structure *structure) {
     }
 
     rbl_sort_indices(support->loosened.items, support->loosened.count);
-    rbl_support_drop(structure, &support->loosened, (rbl_motion){0});
+    if (!support->leaves_fresh) rbl_support_drop(structure, &support->loosened, (rbl_motion){0});
 }
 
 static void split_islands(rbl_structure *structure) {
@@ -177,6 +178,18 @@ void rbl_support_cut(rbl_structure *structure, uint32_t bond) {
         rbl_push(&structure->context->heap, sides, structure->bonds.items[bond].parts[end]);
     rbl_bond_remove(structure, 2 * bond);
     separate_sides(structure, rbl_part_at(structure, sides->items[0])->state == RBL_PART_ATTACHED, false);
+}
+
+void rbl_support_unbond(rbl_structure *structure, uint32_t bond, bool is_building) {
+    const uint32_t *parts = structure->bonds.items[bond].parts;
+    if (rbl_part_is_fresh(rbl_part_at(structure, parts[0])) ||
+        rbl_part_is_fresh(rbl_part_at(structure, parts[1]))) {
+        rbl_bond_remove(structure, 2 * bond);
+        return;
+    }
+    structure->support->leaves_fresh = is_building;
+    rbl_support_cut(structure, bond);
+    structure->support->leaves_fresh = false;
 }
 
 /// Equal for the parts that one cut removes. Fresh ones come first, before an island can take them along.

@@ -16,5 +16,9 @@ void rbl_support_remove(rbl_structure *structure, const uint32_t *parts, uint32_
 /// body that it cuts through comes apart.
 void rbl_support_cut(rbl_structure *structure, uint32_t bond);
 
+/// The same for any bond. If that is part of building, what it leaves without support stays fresh, with no
+/// event.
+void rbl_support_unbond(rbl_structure *structure, uint32_t bond, bool is_building);
+
 /// Makes bodies of parts that have just been loosened, and reports each.
 void rbl_support_drop(rbl_structure *structure, const rbl_indices *parts, rbl_motion motion);

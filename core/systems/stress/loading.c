@@ -1,6 +1,7 @@
 #include "core/systems/stress/loading.h"
 
 #include "core/matter/parts/parts.h"
+#include "core/systems/constraints/ties.h"
 
 /// A change in what touches a part is ignored while it is under this share of that and the part's own weight.
 static const double LEAST_CHANGE = 1e-3;
@@ -26,7 +27,7 @@ static double steady_share(const weighing *self, const rbl_load *load) {
 static void add_load(void *context, const rbl_load *load) {
     weighing *self = context;
     rbl_pose frame = rbl_part_frame(self->network->structure, self->part);
-    double share = steady_share(self, load);
+    double share = load->piece ? steady_share(self, load) : 1;
     rbl_six_press(&self->sum, rbl_between(self->center, rbl_pose_unapply(frame, load->point)),
                   rbl_dscale(rbl_widen(rbl_unrotate(frame.rotation, load->force)), share),
                   rbl_dscale(rbl_widen(rbl_unrotate(frame.rotation, load->torque)), share));
@@ -40,6 +41,7 @@ bool rbl_loading_update(rbl_network *network, uint32_t index) {
         rbl_physics_visit_contacts(structure->physics, now.part->piece, add_load, &now);
     else
         rbl_physics_visit_loads(structure->physics, node->part, add_load, &now);
+    rbl_ties_visit_loads(structure->ties, node->part, add_load, &now);
 
     rbl_dvec3 force = rbl_six_head(&now.sum), moment = rbl_six_tail(&now.sum);
     double least = LEAST_CHANGE * (rbl_dlength(force) + node->mass * structure->context->rules.gravity);

@@ -278,7 +278,7 @@ const rbl_module rbl_stress_module = {
     .tier = RBL_TIER_OUTCOME,
     .notice = notice,
     .heeds = RBL_HEEDS(BONDS) | RBL_HEEDS(SUPPORT) | RBL_HEEDS(ATTACHED) | RBL_HEEDS(HEALTH) |
-             RBL_HEEDS(MASS) | RBL_HEEDS(LANDED),
+             RBL_HEEDS(MASS) | RBL_HEEDS(LANDED) | RBL_HEEDS(PULLED),
     .transfer = rbl_stress_transfer,
     .transfer_caches =
         rbl_stress_transfer_caches, // Without them, each structure is solved as if it were new.

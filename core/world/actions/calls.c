@@ -37,6 +37,11 @@ bool rbl_world_extinguish(rbl_world *world, const rbl_extinguish_def *def, rbl_e
     return rbl_world_act(world, &(rbl_action){RBL_ACTION_EXTINGUISH, .extinguish = *def}, NULL, error);
 }
 
+bool rbl_world_add_constraint(rbl_world *world, const rbl_constraint_def *def, rbl_constraint_id *id,
+                              rbl_error *error) {
+    return rbl_world_act(world, &(rbl_action){RBL_ACTION_CONSTRAINT, .constraint = *def}, id, error);
+}
+
 bool rbl_world_join(rbl_world *world, const rbl_join_def *def, rbl_error *error) {
     return rbl_world_act(world, &(rbl_action){RBL_ACTION_JOIN, .join = *def}, NULL, error);
 }

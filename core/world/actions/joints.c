@@ -7,7 +7,7 @@
 /// Seconds.
 static const float LONGEST_TASK = 100000;
 
-static bool check_pair(const rbl_world *world, rbl_part_id a, rbl_part_id b, rbl_error *error) {
+bool rbl_world_check_pair(const rbl_world *world, rbl_part_id a, rbl_part_id b, rbl_error *error) {
     const rbl_part *part = rbl_part_at(&world->structure, a.index);
     return a.index != b.index || !rbl_part_is_present(part) ||
            rbl_fail(error, RBL_BAD_INPUT, "a and b must be two parts, but both are %s", part->path);
@@ -21,7 +21,7 @@ bool rbl_join_def_check(const rbl_join_def *def, rbl_error *error) {
 
 static bool join(rbl_world *world, const rbl_join_def *given, void *result, rbl_error *error) {
     (void)result;
-    if (!check_pair(world, given->a, given->b, error)) return false;
+    if (!rbl_world_check_pair(world, given->a, given->b, error)) return false;
     const rbl_part *a = rbl_part_at(&world->structure, given->a.index),
                    *b = rbl_part_at(&world->structure, given->b.index);
     if (!rbl_part_is_present(a) || !rbl_part_is_present(b) ||
@@ -50,7 +50,7 @@ bool rbl_disassemble_def_check(const rbl_disassemble_def *def, rbl_error *error)
 }
 
 static bool disassemble(rbl_world *world, const rbl_disassemble_def *given, void *result, rbl_error *error) {
-    if (!check_pair(world, given->a, given->b, error)) return false;
+    if (!rbl_world_check_pair(world, given->a, given->b, error)) return false;
     rbl_disassembly started = rbl_tools_start(&world->tools, given);
     if (result) *(rbl_disassembly *)result = started;
     return true;

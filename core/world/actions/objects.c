@@ -167,6 +167,7 @@ static bool restore(rbl_world *world, const rbl_object_id *target, void *result,
     clear_away(world, object);
     rbl_slots_set_removed(&world->structure, object, false);
     rbl_object_rebuild(&world->structure, object);
+    rbl_ties_restore(&world->ties, object);
     rbl_stress_reset_object(world->stress, object);
     return true;
 }

@@ -63,9 +63,11 @@ static void push_event(lua_State *L, const kept_event *kept) {
     }
     push_sounds(L, kept);
     lua_setfield(L, -2, "sounds");
-    // The log has the number of a grid or a lattice, and a scene gets its handle.
+    // The log has the number of a grid, a constraint or a lattice, and a scene gets its handle.
     grid_push(L, (rbl_grid_id){event->grid});
     lua_setfield(L, -2, "grid");
+    constraint_push(L, (rbl_constraint_id){event->constraint});
+    lua_setfield(L, -2, "constraint");
     if (!event->lattice) return;
     lattice_push(L, (rbl_lattice_id){event->lattice});
     lua_setfield(L, -2, "lattice");

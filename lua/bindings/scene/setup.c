@@ -86,7 +86,8 @@ void setup_use_rule(lua_State *L, early_rule rule) {
 
 void setup_use_rules_of(lua_State *L, rbl_action_type action) {
     bool only_moves = action == RBL_ACTION_PUSH || action == RBL_ACTION_RELEASE ||
-                      action == RBL_ACTION_MOVE || action == RBL_ACTION_DRIVE;
+                      action == RBL_ACTION_MOVE || action == RBL_ACTION_DRIVE ||
+                      action == RBL_ACTION_CONSTRAINT;
     if (!only_moves) setup_use_rule(L, RULE_SEED);
     if (action == RBL_ACTION_THRUST || action == RBL_ACTION_DISASSEMBLE) setup_use_rule(L, RULE_RATE);
     if (action == RBL_ACTION_SHOOT || action == RBL_ACTION_SWING) setup_use_rule(L, RULE_GROUND);
