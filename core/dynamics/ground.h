@@ -12,9 +12,6 @@ typedef struct {
     float slope_x, slope_z; ///< Metres of rise per metre.
 } rbl_ground_triangle;
 
-/// `column` and `row` count cells from the field's (-x, -z) corner, and may lie outside it.
-rbl_ground_triangle rbl_ground_triangle_at(const rbl_ground_def *ground, double column, double row);
-
 static inline double rbl_ground_column(const rbl_ground_def *ground, double x) {
     return x / ground->cell + 0.5 * (ground->columns - 1);
 }
@@ -34,5 +31,21 @@ static inline float rbl_ground_sample(const rbl_ground_def *ground, int32_t colu
 /// The cell that a column or row lies in.
 static inline int32_t rbl_ground_cell(double position) {
     const double farthest = 1e9;
-    return position > -farthest && position < farthest ? (int32_t)floor(position) : 0;
+    if (!(fabs(position) < farthest)) return 0;
+    int32_t toward_zero = (int32_t)position;
+    return toward_zero - (position < toward_zero);
+}
+
+/// `column` and `row` count cells from the field's (-x, -z) corner, and may lie outside it.
+static inline __attribute__((always_inline)) rbl_ground_triangle
+rbl_ground_triangle_at(const rbl_ground_def *ground, double column, double row) {
+    int32_t x = rbl_ground_cell(column), z = rbl_ground_cell(row);
+    double along = column - x, across = row - z;
+    int32_t is_ahead = along >= across;
+    float first = rbl_ground_sample(ground, x, z), last = rbl_ground_sample(ground, x + 1, z + 1);
+    float middle = rbl_ground_sample(ground, x + is_ahead, z + 1 - is_ahead);
+    const float rises[2] = {last - middle, middle - first};
+    float rise_x = rises[is_ahead], rise_z = rises[1 - is_ahead];
+    return (rbl_ground_triangle){first + along * rise_x + across * rise_z, rise_x / ground->cell,
+                                 rise_z / ground->cell};
 }

@@ -152,8 +152,8 @@ typedef struct {
 typedef struct {
     uint32_t a, b;
     rbl_vec3 axis; ///< From b toward a.
-    /// With no manifold, they are at least this far apart along `axis`. With one, it is good until they have
-    /// shifted this much more.
+    /// With no manifold, they are at least this far apart along `axis`, or in any direction if that is zero.
+    /// With one, it is good until they have shifted this much more.
     float slack;
     uint32_t pair, manifold;
 } rbl_active_pair;

@@ -62,7 +62,7 @@ static bool examine_pair(rbl_physics *physics, rbl_active_pair *active, const pa
     time_of_impact when;
     when.t = 0;
     if (is_ground && physics->def.ground->heights)
-        advance_over_field(physics, c, &when, &found);
+        advance_over_field(physics, c, active->manifold, &when, &found);
     else
         advance_to_impact(c, rbl_manifold_force(old) > 0, is_ground ? rbl_vec(0, 1, 0) : active->axis, &when,
                           &found);
@@ -126,8 +126,9 @@ INLINE bool use_up_slack(rbl_active_pair *active, const pair_sweep *c) {
     rbl_vec3 moved = rbl_sub(a->moved, b->moved);
     const float used[2] = {-rbl_dot(active->axis, moved), rbl_length(moved)};
     const float needed[2] = {reach_along(c, active->axis), rbl_length(c->travel) + c->angular_travel};
-    active->slack = active->slack - (a->angular_moved + b->angular_moved) - used[active->manifold != 0];
-    return !(active->slack > needed[active->manifold != 0]);
+    bool is_any_way = (active->manifold != 0) | (rough_length(active->axis) == 0);
+    active->slack = active->slack - (a->angular_moved + b->angular_moved) - used[is_any_way];
+    return !(active->slack > needed[is_any_way]);
 }
 
 /// Waiting for memory would take as long as the tests themselves, so it is sent for a few pairs ahead.

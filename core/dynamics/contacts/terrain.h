@@ -5,6 +5,8 @@
 /// so nothing can catch on them.
 #pragma once
 
+#include <stdlib.h>
+
 #include "core/dynamics/contacts/axes.h"
 #include "core/dynamics/contacts/patch.h"
 #include "core/dynamics/ground.h"
@@ -13,6 +15,7 @@ enum {
     MOST_SAMPLES_ACROSS = 96, ///< A piece that spans more cells feels only every so many.
     PLANE_TEST_NS = 450,
     FIELD_VERTEX_NS = 55,
+    FIELD_HEIGHT_NS = 15,
     FIELD_SAMPLE_NS = 4,
 };
 
@@ -63,20 +66,37 @@ typedef struct {
     const rbl_ground_def *ground;
     const placement *piece;
     double column, row; ///< Of its centre.
-    float reach;
-    float same_slope;                    ///< Points whose normals have a cosine above this share a manifold.
-    float top;                           ///< The highest sample under it, above its centre.
-    int32_t first[2], last[2], stride;   ///< The columns and rows under it.
+    double per_metre;   ///< Cells.
+    float reach;        ///< Points that are nearer than this to the ground are wanted.
+    float horizon;      ///< Those that are farther than this, which is no less, need not be measured.
+    float same_slope;   ///< Points whose normals have a cosine above this share a manifold.
+    int32_t first[2], last[2], stride; ///< The columns and rows within the horizon.
+
+    // No ground there is higher than the plane dot(tilt, position) = top, where tilt.y is 1.
+    rbl_vec3 tilt;
+    float top;
+    float secant; ///< Of the steepest slope there: the most height that a metre of distance can be.
+
     float nearest[RBL_GROUND_MANIFOLDS]; ///< The least gap of each patch.
     contact_result *out;
 } survey;
 
 INLINE rbl_ground_triangle facet_at(const survey *s, rbl_vec3 position) {
-    rbl_ground_triangle facet = rbl_ground_triangle_at(s->ground, s->column + position.x / s->ground->cell,
-                                                       s->row + position.z / s->ground->cell);
+    rbl_ground_triangle facet = rbl_ground_triangle_at(s->ground, s->column + position.x * s->per_metre,
+                                                       s->row + position.z * s->per_metre);
     facet.height -= s->piece->center.y;
     return facet;
 }
+
+/// From the piece's centre.
+INLINE rbl_vec3 sample_at(const survey *s, int32_t column, int32_t row) {
+    return rbl_vec((float)(column - s->column) * s->ground->cell,
+                   (float)(rbl_ground_sample(s->ground, column, row) - s->piece->center.y),
+                   (float)(row - s->row) * s->ground->cell);
+}
+
+/// A point that is higher than this over the ground is past the horizon.
+INLINE float horizon_height(const survey *s) { return s->horizon * s->secant; }
 
 INLINE rbl_vec3 facet_normal(rbl_ground_triangle facet) {
     return rbl_normalize(rbl_vec(-facet.slope_x, 1, -facet.slope_z));
@@ -109,15 +129,16 @@ static void note_point(survey *s, rbl_vec3 position, rbl_vec3 normal, float gap)
 
 /// Notes where an edge passes over the ridges of one family of grid lines. `start` and `end` are its ends,
 /// measured across those lines in cells.
-static void cross_ridges(survey *s, rbl_vec3 from, rbl_vec3 along, double start, double end) {
+INLINE void cross_ridges(survey *s, rbl_vec3 from, rbl_vec3 along, double start, double end) {
     int32_t first = rbl_ground_cell(start < end ? start : end) + 1,
             last = rbl_ground_cell(start < end ? end : start);
-    float length = rbl_length(along);
     for (int32_t line = first; line <= last; line += s->stride) {
-        float t = (float)((line - start) / (end - start)),
-              nudge = 0.01f / rbl_max((float)fabs(end - start), 1);
-        rbl_vec3 position = rbl_add_scaled(from, along, t);
-        if (position.y > s->top + s->reach) continue;
+        rbl_vec3 position = rbl_add_scaled(from, along, (float)((line - start) / (end - start)));
+        if (rbl_dot(s->tilt, position) - s->top > horizon_height(s)) continue;
+        float height = position.y - (float)facet_at(s, position).height;
+        s->out->work_ns += FIELD_HEIGHT_NS;
+        if (height > horizon_height(s)) continue;
+        float nudge = 0.01f / rbl_max((float)fabs(end - start), 1), length = rbl_length(along);
         rbl_vec3 before = facet_normal(facet_at(s, rbl_add_scaled(position, along, -nudge)));
         rbl_vec3 after = facet_normal(facet_at(s, rbl_add_scaled(position, along, nudge)));
         float sinking = -rbl_dot(along, before) / length, rising = rbl_dot(along, after) / length;
@@ -125,34 +146,42 @@ static void cross_ridges(survey *s, rbl_vec3 from, rbl_vec3 along, double start,
         if (rbl_min(sinking, rising) < -SLOPE_TOLERANCE || sinking + rising < LEAST_CREASE_SLOPE) continue;
         rbl_vec3 normal =
             rbl_normalize(rbl_lerp(before, after, rbl_clamp(sinking / (sinking + rising), 0, 1)));
-        note_point(s, position, normal, (position.y - (float)facet_at(s, position).height) * normal.y);
+        note_point(s, position, normal, height * normal.y);
     }
+}
+
+static void survey_edge(survey *s, rbl_vec3 from, rbl_vec3 to) {
+    double x[2] = {s->column + from.x * s->per_metre, s->column + to.x * s->per_metre};
+    double z[2] = {s->row + from.z * s->per_metre, s->row + to.z * s->per_metre};
+    cross_ridges(s, from, rbl_sub(to, from), x[0], x[1]);
+    cross_ridges(s, from, rbl_sub(to, from), z[0], z[1]);
+    cross_ridges(s, from, rbl_sub(to, from), x[0] - z[0], x[1] - z[1]);
 }
 
 static void survey_vertices_and_edges(survey *s) {
     const rbl_collider *c = s->piece->collider;
     rbl_vec3 up = rbl_basis_unapply(&s->piece->basis, rbl_vec(0, 1, 0));
-    double per_metre = 1.0 / s->ground->cell;
+    rbl_vec3 tilt = rbl_basis_unapply(&s->piece->basis, s->tilt);
+    float ceiling = s->top + horizon_height(s);
     for (uint32_t v = 0; v < c->vertex_count; v++) {
+        if (rbl_dot(tilt, c->vertices[v]) > ceiling) continue;
         rbl_vec3 from = rbl_mat3_apply(s->piece->basis, c->vertices[v]);
         rbl_ground_triangle facet = facet_at(s, from);
-        rbl_vec3 normal = facet_normal(facet);
-        note_point(s, from, normal, (from.y - (float)facet.height) * normal.y);
+        float height = from.y - (float)facet.height;
+        if (height <= horizon_height(s)) {
+            rbl_vec3 normal = facet_normal(facet);
+            note_point(s, from, normal, height * normal.y);
+        }
+        s->out->work_ns += FIELD_VERTEX_NS;
         for (uint32_t i = c->first_half_edge[v]; i < c->first_half_edge[v + 1]; i++) {
             rbl_half_edge half_edge = c->half_edges[i];
-            if (half_edge.to < v || rbl_min(rbl_dot(rbl_collider_normal(c, half_edge.left), up),
-                                            rbl_dot(rbl_collider_normal(c, half_edge.right), up)) >= 0)
-                continue;
-            rbl_vec3 to = rbl_mat3_apply(s->piece->basis, c->vertices[half_edge.to]);
-            if (rbl_min(from.y, to.y) > s->top + s->reach) continue;
-            double x[2] = {s->column + from.x * per_metre, s->column + to.x * per_metre};
-            double z[2] = {s->row + from.z * per_metre, s->row + to.z * per_metre};
-            cross_ridges(s, from, rbl_sub(to, from), x[0], x[1]);
-            cross_ridges(s, from, rbl_sub(to, from), z[0], z[1]);
-            cross_ridges(s, from, rbl_sub(to, from), x[0] - z[0], x[1] - z[1]);
+            // An edge with both ends low is taken from the first of them.
+            bool is_new = (half_edge.to > v) | (rbl_dot(tilt, c->vertices[half_edge.to]) > ceiling);
+            if (is_new & (rbl_min(rbl_dot(rbl_collider_normal(c, half_edge.left), up),
+                                  rbl_dot(rbl_collider_normal(c, half_edge.right), up)) < 0))
+                survey_edge(s, from, rbl_mat3_apply(s->piece->basis, c->vertices[half_edge.to]));
         }
     }
-    s->out->work_ns += c->vertex_count * FIELD_VERTEX_NS;
 }
 
 /// Whether a plane with this normal could rest on a sample, and on it more than on the ground around.
@@ -196,59 +225,60 @@ static void survey_sample(survey *s, int32_t column, int32_t row, rbl_vec3 posit
         note_point(s, position, normal, rise * normal.y);
 }
 
-static void survey_peaks(survey *s, float underside) {
-    for (int32_t row = s->first[1]; row <= s->last[1]; row += s->stride) {
-        for (int32_t column = s->first[0]; column <= s->last[0]; column += s->stride) {
-            float y = (float)(rbl_ground_sample(s->ground, column, row) - s->piece->center.y);
-            if (y < underside - s->reach) continue;
-            survey_sample(s, column, row,
-                          rbl_vec((float)(column - s->column) * s->ground->cell, y,
-                                  (float)(row - s->row) * s->ground->cell));
+/// `underside` is the least of dot(tilt, vertex).
+static void survey_peaks(survey *s, rbl_bounds box, float underside) {
+    for (int32_t row = s->first[1] + 1; row < s->last[1]; row += s->stride) {
+        for (int32_t column = s->first[0] + 1; column < s->last[0]; column += s->stride) {
+            rbl_vec3 position = sample_at(s, column, row);
+            if (rbl_max(underside - rbl_dot(s->tilt, position), box.min.y - position.y) <= horizon_height(s))
+                survey_sample(s, column, row, position);
         }
     }
 }
 
-/// Finds which samples are under a box about the piece's centre, and the highest of them.
-static survey begin_survey(const rbl_ground_def *ground, const placement *piece, rbl_bounds box,
-                           contact_result *out) {
-    survey s = {ground,
-                piece,
-                rbl_ground_column(ground, piece->center.x),
-                rbl_ground_row(ground, piece->center.z),
-                .same_slope = SAME_SLOPE_COSINE,
-                .out = out};
-    s.first[0] = rbl_ground_cell(s.column + box.min.x / ground->cell);
-    s.first[1] = rbl_ground_cell(s.row + box.min.z / ground->cell);
-    s.last[0] = rbl_ground_cell(s.column + box.max.x / ground->cell) + 1;
-    s.last[1] = rbl_ground_cell(s.row + box.max.z / ground->cell) + 1;
-    rbl_vec3 size = rbl_bounds_size(box);
-    s.stride = 1 + rbl_ground_cell(rbl_max(size.x, size.z) / ground->cell) / MOST_SAMPLES_ACROSS;
-    float top = -FLT_MAX;
-    for (int32_t row = s.first[1]; row < s.last[1] + s.stride; row += s.stride) {
-        for (int32_t column = s.first[0]; column < s.last[0] + s.stride; column += s.stride) {
-            top = rbl_max(top, rbl_ground_sample(ground, column, row));
-            out->work_ns += FIELD_SAMPLE_NS;
+/// Finds which samples are under a box about the piece's centre, and a plane that is above them all.
+INLINE void begin_survey(survey *s, rbl_bounds box) {
+    const rbl_ground_def *ground = s->ground;
+    s->per_metre = 1.0 / ground->cell;
+    s->column = rbl_ground_column(ground, s->piece->center.x);
+    s->row = rbl_ground_row(ground, s->piece->center.z);
+    s->first[0] = rbl_ground_cell(s->column + box.min.x * s->per_metre);
+    s->first[1] = rbl_ground_cell(s->row + box.min.z * s->per_metre);
+    s->last[0] = rbl_ground_cell(s->column + box.max.x * s->per_metre) + 1;
+    s->last[1] = rbl_ground_cell(s->row + box.max.z * s->per_metre) + 1;
+    int32_t columns = abs(s->last[0] - s->first[0]), rows = abs(s->last[1] - s->first[1]);
+    s->stride = 1 + (columns > rows ? columns : rows) / MOST_SAMPLES_ACROSS;
+
+    rbl_vec3 low = sample_at(s, s->first[0], s->first[1]), high = sample_at(s, s->last[0], s->last[1]);
+    float twist = rbl_ground_sample(ground, s->last[0], s->first[1]) -
+                  rbl_ground_sample(ground, s->first[0], s->last[1]);
+    s->tilt = rbl_vec((low.y - high.y - twist) / rbl_max(2 * (high.x - low.x), ground->cell), 1,
+                      (low.y - high.y + twist) / rbl_max(2 * (high.z - low.z), ground->cell));
+    float run = ground->cell * (float)s->stride, top = -FLT_MAX, rise_x = 0, rise_z = 0;
+    float base = rbl_ground_sample(ground, s->first[0], s->first[1]), z = 0;
+    float behind[MOST_SAMPLES_ACROSS + 1]; // The last row.
+    for (int32_t row = s->first[1]; row < s->last[1] + s->stride; row += s->stride, z += run) {
+        float x = 0, before = rbl_ground_sample(ground, s->first[0], row), *above = behind;
+        for (int32_t column = s->first[0]; column < s->last[0] + s->stride; column += s->stride, x += run) {
+            float height = rbl_ground_sample(ground, column, row);
+            top = rbl_max(top, (height - base) + s->tilt.x * x + s->tilt.z * z);
+            rise_x = rbl_max(rise_x, fabsf(height - before));
+            if (row > s->first[1]) rise_z = rbl_max(rise_z, fabsf(height - *above));
+            *above++ = before = height;
         }
+        s->out->work_ns += (uint32_t)(above - behind) * FIELD_SAMPLE_NS;
     }
-    s.top = (float)(top - piece->center.y);
-    return s;
+    s->top = top + rbl_dot(s->tilt, low);
+    s->secant = sqrtf(1 + (rise_x * rise_x + rise_z * rise_z) / (run * run));
 }
 
-/// How far a box about the piece's centre is above all the ground under it.
-static float field_clearance(const rbl_ground_def *ground, const placement *piece, rbl_bounds box,
-                             contact_result *out) {
-    return box.min.y - begin_survey(ground, piece, box, out).top;
-}
-
-static void examine_field(const rbl_ground_def *ground, const placement *piece, float reach,
-                          contact_result *out) {
-    rbl_bounds box = turned_bounds(piece->collider, &piece->basis);
-    survey s = begin_survey(ground, piece, box, out);
-    s.reach = reach;
-    out->count = 0;
-    out->gap = RBL_FAR;
-    out->axis = rbl_vec(0, 1, 0);
-    survey_vertices_and_edges(&s);
-    survey_peaks(&s, box.min.y);
+/// `box` holds the hull, and `underside` is as for survey_peaks.
+static void survey_hull(survey *s, rbl_bounds box, float underside) {
+    contact_result *out = s->out;
+    s->same_slope = SAME_SLOPE_COSINE;
+    survey_vertices_and_edges(s);
+    survey_peaks(s, box, underside);
     for (uint32_t i = 0; i < out->count; i++) reduce_patch(&out->patches[i]);
+    // A gap is measured square to the ground under its point, and steeper ground may be nearer.
+    if (!out->count) out->gap /= s->secant;
 }

@@ -16,6 +16,10 @@ static const float SLOW_TRAVEL = 0.01f;
 /// A piece this near to its body's centre of mass is taken to turn about its own. Metres.
 static const float LEAST_ARM = 1e-6f;
 
+/// How far a piece with no contact looks around for a height field, so as not to look again for a while: in
+/// steps of its travel, and in metres past its reach.
+static const float LOOKOUT_STEPS = 3, LEAST_LOOKOUT = 0.02f;
+
 /// How two pieces will move against each other in the coming step.
 typedef struct {
     const rbl_piece *pieces[2];
@@ -124,37 +128,75 @@ static void advance_to_impact(const pair_sweep *c, bool pressing, rbl_vec3 axis,
     }
 }
 
-/// A height field has no axis that stays good, so the piece is walked across it.
-static void advance_over_field(const rbl_physics *physics, const pair_sweep *c, time_of_impact *when,
-                               contact_result *out) {
+/// Finds the points that are within `reach` of a height field. If there are none, the gap is a distance that
+/// the piece is at least from it, up to `horizon`.
+static void examine_field(const rbl_ground_def *ground, const placement *piece, rbl_bounds box, float reach,
+                          float horizon, contact_result *out) {
+    survey s;
+    s.ground = ground, s.piece = piece, s.reach = reach, s.horizon = horizon, s.out = out;
+    begin_survey(&s, rbl_bounds_grow(box, horizon));
+    const rbl_collider *c = piece->collider;
+    float length = rbl_length(s.tilt);
+    float underside = rbl_is_round(c->round)
+                          ? -length * rbl_round_reach(c->round, piece->basis.y, rbl_scale(s.tilt, 1 / length))
+                          : lowest_along(c, rbl_basis_unapply(&piece->basis, s.tilt));
+    float clearance = (underside - s.top) / length;
+    out->count = 0;
+    out->gap = RBL_FAR;
+    if (clearance > reach)
+        out->gap = clearance;
+    else if (rbl_is_round(c->round))
+        survey_round(&s, box);
+    else
+        survey_hull(&s, box, underside);
+    if (!out->count) out->gap = rbl_min(out->gap, horizon);
+}
+
+/// Of the slopes that were found, the normal of the one that a piece will be nearest to after some travel.
+/// Returns that gap.
+static float nearest_slope(const contact_result *found, rbl_vec3 travel, rbl_vec3 *normal) {
+    float least = RBL_FAR;
+    for (const patch *p = found->patches; p < found->patches + found->count; p++) {
+        float opening = rbl_dot(p->normal, travel);
+        for (uint32_t i = 0; i < p->count; i++)
+            if (p->points[i].gap + opening < least) least = p->points[i].gap + opening, *normal = p->normal;
+    }
+    return least;
+}
+
+/// A height field has no axis that stays good, so the piece is walked across it. With no contact the axis is
+/// left zero, and the gap holds for any direction, unless the piece is above all the ground.
+static void advance_over_field(const rbl_physics *physics, const pair_sweep *c, bool has_contact,
+                               time_of_impact *when, contact_result *out) {
     const rbl_ground_def *ground = physics->def.ground;
     placement *piece = &when->placements[0];
     *piece = place(c, 0, 0);
     when->placements[1] = place(c, 1, 0);
-    rbl_bounds box =
-        rbl_bounds_grow(turned_bounds(piece->collider, &piece->basis), c->angular_travel + c->margin);
-    float above_all = (float)(piece->center.y + box.min.y - physics->ground_top);
-    box = rbl_bounds_sweep(box, c->travel);
+    rbl_bounds box = turned_bounds(piece->collider, &piece->basis);
     out->count = 0;
     out->axis = rbl_vec(0, 1, 0);
-    out->gap = above_all;
-    if (above_all + rbl_min(c->travel.y, 0) > 0 || field_clearance(ground, piece, box, out) > 0) return;
+    out->gap = (float)(piece->center.y + box.min.y - physics->ground_top);
+    if (out->gap > reach_along(c, out->axis)) return;
 
     float travel = rbl_length(c->travel) + c->angular_travel;
     float stride =
         rbl_max(0.5f * rbl_min(ground->cell, rbl_max(piece->collider->radius, 0.1f)), travel / MOST_ADVANCES);
+    float reach = c->margin + rbl_min(travel, stride);
+    float horizon =
+        has_contact ? reach : rbl_max(reach + LEAST_LOOKOUT, LOOKOUT_STEPS * rbl_min(travel, stride));
     for (;;) {
-        float reach = c->margin + rbl_min(travel, stride);
-        if (rbl_is_round(piece->collider->round))
-            examine_round_on_field(ground, piece, reach, out);
-        else
-            examine_field(ground, piece, reach, out);
-        float left = 1 - when->t;
-        bool will_hit =
-            out->gap < closing_along(c, out->axis) * rbl_min(left, stride / rbl_max(travel, stride));
-        if (travel * left <= stride || will_hit || out->gap < RBL_TOUCHING) break;
-        when->t += stride / travel;
+        examine_field(ground, piece, box, reach, horizon, out);
+        float left = 1 - when->t, ahead = out->count ? stride : rbl_max(stride, out->gap - c->margin);
+        if (travel * left <= ahead || (out->count && out->gap < RBL_TOUCHING) ||
+            nearest_slope(out, rbl_scale(c->travel, stride / travel), &out->axis) < 0)
+            break;
+        when->t += ahead / travel;
         *piece = place(c, 0, when->t);
+        box = turned_bounds(piece->collider, &piece->basis);
     }
-    if (!out->count) out->axis = rbl_vec(0, 1, 0), out->gap = above_all, when->t = 0;
+    nearest_slope(out, c->travel, &out->axis);
+    if (out->count && out->gap <= reach_along(c, out->axis)) return;
+    out->gap = (out->count ? 0 : out->gap) - c->least_margin;
+    out->count = 0;
+    out->axis = rbl_vec(0, 0, 0);
 }

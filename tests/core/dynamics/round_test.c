@@ -29,6 +29,8 @@ static float hills(float x, float z) {
     return 0.02f * (x * x + z * z) + 0.2f * (float)(rbl_sin(2 * x) * rbl_cos(3 * z));
 }
 
+static float mountains(float x, float z) { return 5 * (float)(rbl_sin(x / 6) * rbl_cos(z / 6)); }
+
 /// Returns its height.
 static float lay_floor(rig *r, floor_kind floor) {
     rig_configure(r);
@@ -204,6 +206,28 @@ static void a_mixed_heap_loses_energy_and_sleeps_with_nothing_overlapping(void *
     }
 }
 
+// Nothing about a ball changes as it spins, so only its travel can tell that a hillside has come near.
+static void fast_things_stay_out_of_steep_hills(void **state) {
+    enum { COUNT = 200 };
+    rig *r = *state;
+    r->material.restitution = 0.6f;
+    r->def.bodies_collide = false;
+    rig_field(r, 41, 3, mountains);
+    for (int i = 0; i < COUNT; i++) {
+        rbl_pose pose = {rbl_random_point(&r->random, (rbl_bounds){{-30, 8, -30}, {30, 20, 30}}),
+                         random_rotation(&r->random)};
+        add_body(r, i % 4 == KINDS ? box(r, 1, 1, 1) : round_shape(r, (kind)(i % 4), 0.5f, 1.9f), pose);
+    }
+    for (int s = 0; s < 240; s++) {
+        step(r);
+        for (rbl_body_id body = 1; body <= COUNT; body++) {
+            rbl_vec3 center = state_of(r, body).center;
+            if (center.y - rbl_ground_height(&r->ground, center.x, center.z) < 1.5f)
+                assert_true(lowest_corner(r, body) > -0.1f);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(they_roll_down_a_slope_as_the_formula_says),
@@ -213,6 +237,7 @@ int main(void) {
         rig_test(balls_glance_along_the_line_of_their_centres),
         rig_test(a_cylinder_tips_over_only_past_its_rim),
         rig_test(drums_stack_on_end_and_logs_in_a_pyramid),
+        rig_test(fast_things_stay_out_of_steep_hills),
         rig_test(a_mixed_heap_loses_energy_and_sleeps_with_nothing_overlapping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
