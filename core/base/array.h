@@ -44,6 +44,15 @@ __attribute__((returns_nonnull)) void *rbl_array_grow(rbl_heap *heap, void *item
     rbl_array_erase((array)->items, &(array)->count, first, how_many, sizeof *(array)->items)
 void rbl_array_erase(void *items, uint32_t *count, uint32_t first, uint32_t how_many, size_t item_size);
 
+/// Keeps, in their order, the items for whose index `i` the condition holds. It is evaluated once for each.
+#define rbl_keep_if(array, i, condition)                                      \
+    do {                                                                      \
+        uint32_t kept_so_far = 0;                                             \
+        for (uint32_t i = 0; (i) < (array)->count; (i)++)                     \
+            if (condition) (array)->items[kept_so_far++] = (array)->items[i]; \
+        (array)->count = kept_so_far;                                         \
+    } while (0)
+
 /// Below 0 if `a` comes before `b`.
 typedef int rbl_comparison(const void *a, const void *b);
 

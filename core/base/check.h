@@ -19,6 +19,9 @@ bool rbl_check_count(const char *field, uint32_t value, uint32_t low, uint32_t h
 /// Each component must be within `limit` of zero.
 bool rbl_check_vector(const char *field, rbl_vec3 value, float limit, const char *unit, rbl_error *error);
 
+/// Whether each component is within RBL_HUGE of zero.
+static inline bool rbl_is_bounded(rbl_vec3 value) { return rbl_check_vector("", value, RBL_HUGE, "", NULL); }
+
 /// A point within the world's reach.
 bool rbl_check_point(const char *field, rbl_vec3 value, rbl_error *error);
 bool rbl_check_pose(rbl_pose pose, rbl_error *error);

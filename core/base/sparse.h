@@ -12,3 +12,11 @@ static inline void rbl_sparse_set(rbl_heap *heap, rbl_indices *values, uint32_t 
     while (value && values->count <= index) rbl_push(heap, values, 0);
     if (index < values->count) values->items[index] = value;
 }
+
+/// Gives `heir` the number of `gone`, which is left with 0 even if the two are one. A table of places in a
+/// list needs this when the list's last record fills the gap that another has left.
+static inline void rbl_sparse_hand_over(rbl_indices *values, uint32_t gone, uint32_t heir) {
+    rbl_assert(gone < values->count && heir < values->count);
+    values->items[heir] = values->items[gone];
+    values->items[gone] = 0;
+}

@@ -54,7 +54,6 @@ static void transfer(void *self, rbl_archive *archive) {
     }
 }
 
-static bool is_near(rbl_vec3 point) { return rbl_check_vector("", point, RBL_HUGE, "", NULL); }
 static bool is_unit_or_zero(rbl_vec3 normal) { return rbl_length(normal) < 1.01f; }
 
 static void validate_layers(const rbl_scar_record *record, rbl_audit *audit) {
@@ -70,18 +69,19 @@ static void validate_layers(const rbl_scar_record *record, rbl_audit *audit) {
 static void validate_marks(const rbl_scar_record *record, rbl_audit *audit) {
     for (uint32_t i = 0; i < record->holes.count; i++) {
         const rbl_hole *hole = &record->holes.items[i];
-        rbl_require(audit, is_near(hole->entry) && is_near(hole->exit));
+        rbl_require(audit, rbl_is_bounded(hole->entry) && rbl_is_bounded(hole->exit));
         rbl_require(audit, is_unit_or_zero(hole->entry_normal) && is_unit_or_zero(hole->exit_normal));
         rbl_require(audit, hole->radius > 0 && hole->radius <= 1);
         rbl_require(audit, hole->through <= hole->opens && hole->opens <= 1);
     }
     for (uint32_t i = 0; i < record->spalls.count; i++) {
         const rbl_spall *spall = &record->spalls.items[i];
-        rbl_require(audit, is_near(spall->position) && is_unit_or_zero(spall->normal) && spall->radius > 0);
+        rbl_require(audit,
+                    rbl_is_bounded(spall->position) && is_unit_or_zero(spall->normal) && spall->radius > 0);
     }
     for (uint32_t i = 0; i < record->wear.count; i++) {
         const rbl_wear *wear = &record->wear.items[i];
-        rbl_require(audit, is_near(wear->center) && wear->radius > 0 && wear->peak >= 0);
+        rbl_require(audit, rbl_is_bounded(wear->center) && wear->radius > 0 && wear->peak >= 0);
     }
 }
 

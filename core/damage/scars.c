@@ -55,8 +55,7 @@ void rbl_scars_close(rbl_scar_table *table, rbl_structure *structure, uint32_t p
     if (!record) return;
     rbl_scars_wipe(table, structure, part);
     *record = table->records.items[--table->records.count];
-    table->record_of.items[record->part] = table->record_of.items[part];
-    table->record_of.items[part] = 0;
+    rbl_sparse_hand_over(&table->record_of, part, record->part);
 }
 
 uint64_t rbl_scars_hash(const rbl_scar_table *table, uint32_t part, uint64_t hash) {

@@ -42,8 +42,7 @@ static void forget_part(void *self, uint32_t part) {
     rbl_flinch *flinch = flinch_of(flinches, part);
     if (!flinch) return;
     *flinch = flinches->live.items[--flinches->live.count];
-    flinches->place_of.items[flinch->part] = flinches->place_of.items[part];
-    flinches->place_of.items[part] = 0;
+    rbl_sparse_hand_over(&flinches->place_of, part, flinch->part);
 }
 
 static void notice(void *self, const rbl_change *change) {

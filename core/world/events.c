@@ -59,10 +59,8 @@ static void end_step(void *self) {
 
     // Waiting until a third has expired bounds how often any one event is moved.
     if (kept->expired < count / 2) return;
-    memmove(kept->events.items, kept->events.items + kept->expired, count * sizeof(rbl_event));
-    memmove(kept->generations.items, kept->generations.items + kept->expired,
-            count * sizeof(rbl_event_generations));
-    kept->events.count = kept->generations.count = count;
+    rbl_erase(&kept->events, 0, kept->expired);
+    rbl_erase(&kept->generations, 0, kept->expired);
     kept->expired = 0;
 }
 

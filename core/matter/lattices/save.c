@@ -105,7 +105,7 @@ static void validate_points(const rbl_lattice *lattice, rbl_audit *audit) {
         const rbl_lattice_node *node = &lattice->nodes.items[i];
         const rbl_node_facts *facts = &lattice->facts.items[i];
         rbl_require(audit, rbl_dlength(node->position) <= LARGEST && rbl_dlength(node->velocity) <= LARGEST);
-        rbl_require(audit, rbl_check_vector("", facts->built, RBL_HUGE, "", NULL));
+        rbl_require(audit, rbl_is_bounded(facts->built));
         rbl_require(audit, node->energy >= 0 && !facts->lost_link);
         rbl_require(audit, node->inverse_mass == 0 ? rbl_dlength(node->velocity) == 0
                                                    : node->inverse_mass == 1 / facts->mass);

@@ -13,11 +13,7 @@ static void spend(rbl_voxels *voxels, rbl_voxel_fragment *fragment) {
 }
 
 void rbl_voxels_drop_spent(rbl_voxels *voxels) {
-    rbl_voxel_fragment *all = voxels->fragments.items;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < voxels->fragments.count; i++)
-        if (all[i].spans) all[kept++] = all[i];
-    voxels->fragments.count = kept;
+    rbl_keep_if(&voxels->fragments, i, voxels->fragments.items[i].spans);
 }
 
 static rbl_event event_of(const rbl_voxel_fragment *fragment, rbl_event_type type, rbl_vec3 position) {

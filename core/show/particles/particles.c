@@ -207,10 +207,7 @@ static void step(void *self) {
     rbl_meter_charge(&context->meter, (uint64_t)particles->live.count * MOVE_NS);
 
     rbl_particle *all = particles->live.items;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < particles->live.count; i++)
-        if (all[i].age < all[i].life) all[kept++] = all[i];
-    particles->live.count = kept;
+    rbl_keep_if(&particles->live, i, all[i].age < all[i].life);
 }
 
 /// The turn that takes the x axis along a unit vector, or against it.

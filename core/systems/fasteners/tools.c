@@ -85,21 +85,14 @@ static bool work_on(rbl_structure *structure, rbl_tool_task *work) {
 
 static void step(void *self) {
     rbl_tools *tools = self;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < tools->tasks.count; i++)
-        if (work_on(tools->structure, &tools->tasks.items[i]))
-            tools->tasks.items[kept++] = tools->tasks.items[i];
-    tools->tasks.count = kept;
+    rbl_keep_if(&tools->tasks, i, work_on(tools->structure, &tools->tasks.items[i]));
 }
 
 /// Stops the work on an object, with no event.
 static void forget_object(void *self, uint32_t object) {
     rbl_tools *tools = self;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < tools->tasks.count; i++)
-        if (rbl_part_at(tools->structure, tools->tasks.items[i].parts[0])->traits.object != object)
-            tools->tasks.items[kept++] = tools->tasks.items[i];
-    tools->tasks.count = kept;
+    rbl_keep_if(&tools->tasks, i,
+                rbl_part_at(tools->structure, tools->tasks.items[i].parts[0])->traits.object != object);
 }
 
 static void transfer(void *self, rbl_archive *archive) {

@@ -62,11 +62,9 @@ rbl_container *rbl_fluids_list_container(rbl_fluids *fluids, uint32_t part, cons
 
 void rbl_fluids_drop_container(rbl_fluids *fluids, rbl_container *container) {
     rbl_assert(!container->is_watched && !container->is_running);
-    uint32_t *places = fluids->container_of.items;
     rbl_container *last = fluids->containers.items[--fluids->containers.count];
-    fluids->containers.items[places[container->part] - 1] = last;
-    places[last->part] = places[container->part];
-    places[container->part] = 0;
+    fluids->containers.items[rbl_sparse_get(&fluids->container_of, container->part) - 1] = last;
+    rbl_sparse_hand_over(&fluids->container_of, container->part, last->part);
     rbl_free(heap_of(fluids), container->holes.items);
     rbl_free(heap_of(fluids), container->cavity);
     rbl_free(heap_of(fluids), container);
@@ -124,10 +122,7 @@ void rbl_fluids_stop_jets(rbl_fluids *fluids, rbl_container *container) {
     if (!container->is_running) return;
     container->is_running = false;
     for (uint32_t i = 0; i < container->holes.count; i++) rbl_orifice_stop(&container->holes.items[i]);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < fluids->jets.count; i++)
-        if (fluids->jets.items[i].container != container) fluids->jets.items[kept++] = fluids->jets.items[i];
-    fluids->jets.count = kept;
+    rbl_keep_if(&fluids->jets, i, fluids->jets.items[i].container != container);
 }
 
 void rbl_fluids_refill(rbl_fluids *fluids, rbl_container *container) {

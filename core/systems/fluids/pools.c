@@ -214,8 +214,5 @@ void rbl_fluids_settle_pools(rbl_fluids *fluids) {
         else if (pool.has_grown)
             swallow_neighbours(fluids, i);
     }
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < fluids->pools.count; i++)
-        if (fluids->pools.items[i].volume > 0) fluids->pools.items[kept++] = fluids->pools.items[i];
-    fluids->pools.count = kept;
+    rbl_keep_if(&fluids->pools, i, fluids->pools.items[i].volume > 0);
 }

@@ -21,7 +21,7 @@ static const rbl_fluid *transfer_fluid(rbl_fluids *fluids, rbl_archive *archive,
 
 static void transfer_place(rbl_archive *archive, rbl_resting_place *place) {
     rbl_transfer(archive, place->position, place->exists, place->is_raised);
-    rbl_expect(archive, rbl_check_vector("", place->position, RBL_HUGE, "", NULL));
+    rbl_expect(archive, rbl_is_bounded(place->position));
 }
 
 static void transfer_hole(rbl_archive *archive, rbl_orifice *hole) {

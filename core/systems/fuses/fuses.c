@@ -132,8 +132,7 @@ static void drop_charge(rbl_fuses *fuses, uint32_t part) {
     if (!place) return;
     rbl_charge last = fuses->charges.items[--fuses->charges.count];
     fuses->charges.items[place - 1] = last;
-    fuses->charge_of.items[last.part] = place;
-    fuses->charge_of.items[part] = 0;
+    rbl_sparse_hand_over(&fuses->charge_of, part, last.part);
 }
 
 static void notice(void *self, const rbl_change *change) {

@@ -59,8 +59,7 @@ static void transfer_source(rbl_archive *archive, rbl_heat_source *source) {
     rbl_transfer(archive, def->position, def->radius, def->duration, def->flame, def->visual, source->began,
                  source->ends);
     transfer_temperature(archive, &def->temperature);
-    rbl_expect(archive, rbl_check_vector("", def->position, RBL_HUGE, "", NULL) && def->radius > 0 &&
-                            def->radius <= RBL_HUGE);
+    rbl_expect(archive, rbl_is_bounded(def->position) && def->radius > 0 && def->radius <= RBL_HUGE);
     if (rbl_is_loading(archive)) source->emitter.emission = (rbl_emission){def->temperature, 1, def->flame};
 }
 
