@@ -71,7 +71,7 @@ static inline void rbl_transfer_floats(rbl_archive *archive, void *floats, size_
     if (!are_finite) rbl_audit_fail(archive->audit, "a number is not finite");
 }
 
-/// The same for doubles.
+/// Transfers `bytes` bytes that hold nothing but doubles, which must be finite.
 static inline void rbl_transfer_doubles(rbl_archive *archive, void *doubles, size_t bytes) {
     rbl_transfer_bytes(archive, doubles, bytes);
     if (!rbl_is_loading(archive)) return;
@@ -123,7 +123,7 @@ static inline void rbl_transfer_flag(rbl_archive *archive, void *flag, size_t by
     (rbl_transfer_bytes(archive, &(field), sizeof(field)), \
      rbl_expect(archive, (uint64_t)(field) < (uint64_t)(limit)))
 
-/// The same for a public enum, whose `names` end with NULL.
+/// Transfers a public enum, which must be an index into `names`. That list ends with NULL.
 #define rbl_transfer_choice(archive, field, names) rbl_transfer_index(archive, field, rbl_count_names(names))
 uint32_t rbl_count_names(const char *const *names);
 

@@ -13,7 +13,7 @@ typedef struct {
 } rbl_wear;
 
 typedef struct {
-    uint32_t part; ///< As built.
+    uint32_t part; ///< The part as it was built, whose pieces share this record.
     RBL_ARRAY(rbl_hole) holes;
     RBL_ARRAY(rbl_spall) spalls;
     RBL_ARRAY(rbl_wear) wear;

@@ -29,8 +29,8 @@ static inline bool rbl_stage_chunks_fly(const rbl_stage *stage) {
 /// more than `reach` metres down. Jobs may call this.
 float rbl_stage_floor(const rbl_stage *stage, rbl_vec3 point, float reach);
 
-/// The same at any depth, passing through loose parts and the part `ignored`. Sets `part` to the attached
-/// part that it finds, or 0.
+/// The height of the first thing under `point` at any depth, passing through loose parts and the part
+/// `ignored`. Sets `part` to the attached part that it finds, or 0.
 float rbl_stage_firm_floor(const rbl_stage *stage, rbl_vec3 point, uint32_t ignored, uint32_t *part);
 
 /// Scales an acceleration that is meant for the Earth to the world's gravity.

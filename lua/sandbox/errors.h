@@ -18,7 +18,7 @@ __attribute__((format(printf, 2, 3))) _Noreturn void raise_over_limit(lua_State 
 /// Raises "unknown WHAT 'typed' (did you mean 'nearest'?)".
 _Noreturn void raise_unknown(lua_State *L, const char *what, const rbl_suggestion *suggestion);
 
-/// The same, where the valid names are the keys of a table.
+/// Raises as raise_unknown does, and suggests the nearest of the keys of a table.
 _Noreturn void raise_unknown_key(lua_State *L, const char *what, const char *typed, int table);
 
 /// Raises "NAME must be WANTED, got ...", describing the value at `index`.

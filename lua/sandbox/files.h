@@ -9,5 +9,5 @@ void files_load(lua_State *L, const char *path);
 /// The path of a file that the calling line names, which is relative to that line's own file. Lists it.
 const char *files_locate(lua_State *L, const char *name);
 
-/// The same for a name that `file` gives.
+/// The path of a file that `file` names, which is relative to that file. Lists it.
 const char *files_beside(lua_State *L, const char *file, const char *name);

@@ -14,5 +14,5 @@ typedef struct {
 
 rbl_cracks rbl_cracks_fit(rbl_fracture kind, const rbl_polytope *shape, rbl_vec3 center, uint64_t seed);
 
-/// The same whenever it is asked, so it is not stored. Carved pieces have the cracks of their whole.
+/// A part's cracks never change, so they are not stored. Carved pieces have the cracks of their whole.
 rbl_cracks rbl_part_cracks(const rbl_structure *structure, const rbl_part *part);

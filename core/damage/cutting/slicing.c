@@ -90,7 +90,7 @@ static uint32_t first_around(float at, int32_t first, int32_t size) {
     return (uint32_t)rbl_clamp(at - (float)(first + 1), 0, (float)(size - 3));
 }
 
-/// As rbl_pattern_cell_at, with the sites looked up.
+/// The crack cell that holds a point, as rbl_pattern_cell_at finds it, but with the sites looked up.
 static uint32_t crack_cell_at(const rbl_slicing *slicing, rbl_vec3 at) {
     rbl_cell first = slicing->block.first, size = slicing->block.size;
     uint32_t row = (uint32_t)size.x, layer = row * (uint32_t)size.y;

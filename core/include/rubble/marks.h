@@ -12,7 +12,7 @@ typedef enum {
     /// Soot on whatever faces `position`, the centre of a blast. It fades from `depth` metres away to
     /// `radius`.
     RBL_MARK_SCORCH,
-    RBL_MARK_SMUDGE, ///< The same but fainter, round something that has burnt away.
+    RBL_MARK_SMUDGE, ///< A fainter scorch, round something that has burnt away.
     RBL_MARK_DENT,   ///< What is d metres from `position` is pushed in by depth (1 - (d / radius)^2)^2.
     RBL_MARK_GRAZE,  ///< The streak that a ricochet leaves, `radius` each way along `along`.
     RBL_MARK_GASH,   ///< A blade's cut, which lies as a graze does.

@@ -24,7 +24,7 @@ extern const char *const rbl_trigger_names[];
 /// It has at most one of `tnt`, `tnt_per_kg` and `radius`, and with none it is inert.
 typedef struct {
     float tnt;         ///< Kilograms, for the part as built.
-    float tnt_per_kg;  ///< The same for each kilogram that the part weighs when it goes off.
+    float tnt_per_kg;  ///< Kilograms of TNT for each kilogram that the part weighs when it goes off.
     float radius;      ///< Metres, of a blast by hit points, for the part as built.
     float damage;      ///< Hit points at the centre of that. Default 12.
     bool shielding;    ///< Default true.

@@ -148,7 +148,7 @@ enum { RBL_HASH_VERSION = 2 };
 /// skins.
 typedef struct {
     uint64_t outcome; ///< All matter, what acts on it, and all events so far. No setting changes it.
-    uint64_t state;   ///< That, and the show.
+    uint64_t state;   ///< The outcome and the show.
 } rbl_hashes;
 
 /// Takes time in proportion to the whole world.

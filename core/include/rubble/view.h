@@ -26,7 +26,7 @@ typedef struct {
     rbl_mark_list marks;           ///< Those of its part as built. Some may lie on other pieces of that.
     float temperature;             ///< Of its surface, in degrees Celsius.
     float charred, melted;         ///< Shares of its mass. A chunk has not melted.
-    const rbl_material *coat;      ///< Or NULL. `material` and `color` are then those of the core.
+    const rbl_material *coat;      ///< NULL if it has none. With one, `material` and `color` are the core's.
     const rbl_wall_layers *layers; ///< With a coat: its colour, and which of the uncut faces it covers.
 } rbl_solid;
 
@@ -54,7 +54,7 @@ typedef struct {
 
 typedef struct {
     rbl_solid solid;
-    rbl_part_id part;  ///< That it came from.
+    rbl_part_id part;  ///< The part that it came from.
     rbl_vec3 position; ///< The centre of mass.
     rbl_vec3 velocity;
     float volume;

@@ -77,7 +77,7 @@ typedef struct {
 typedef struct {
     uint32_t number; ///< As events give it.
     const char *name;
-    uint32_t point_count, link_count; ///< As built.
+    uint32_t point_count, link_count; ///< How many it was built with.
     float break_energy, friction, substep_rate, thickness;
     rbl_color color;
     double hot_energy; ///< Joules at a point that count as a heat of 1.

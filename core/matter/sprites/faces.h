@@ -16,7 +16,7 @@ typedef struct {
 /// `faces` is next used.
 rbl_skin rbl_faces_of_segments(rbl_faces *faces, const rbl_segment *segments, uint32_t count);
 
-/// The same for the whole sprite.
+/// The skin of the whole sprite. It is valid until `faces` is next used.
 rbl_skin rbl_faces_of_sprite(rbl_faces *faces);
 
 void rbl_faces_free(rbl_faces *faces);

@@ -79,7 +79,7 @@ rbl_polytope *rbl_sprite_hull(rbl_heap *heap, rbl_clipper *clipper, const rbl_sp
 
 rbl_polytope *rbl_box_of_bounds(rbl_heap *heap, rbl_bounds bounds);
 
-/// As rbl_polytope_raycast, but for the prisms.
+/// Casts a ray against a sprite's prisms, as rbl_polytope_raycast does against a polytope.
 bool rbl_sprite_raycast(const rbl_sprite *sprite, rbl_vec3 from, rbl_vec3 direction, float *distance,
                         rbl_vec3 *normal);
 

@@ -94,7 +94,7 @@ typedef struct {
     uint64_t voxels;
     rbl_vec3 shift;    ///< From where they were in the grid.
     rbl_vec3 origin;   ///< That they fly away from.
-    rbl_vec3 velocity; ///< That they all have.
+    rbl_vec3 velocity; ///< The velocity that they all have.
     float speed;       ///< m/s.
 } rbl_voxel_spray;
 

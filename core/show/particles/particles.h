@@ -57,7 +57,8 @@ void rbl_particles_burst(rbl_particles *particles, rbl_launch *launch, rbl_vanis
 /// How many of `wanted` particles one break may have. The oldest make room for them.
 uint32_t rbl_particles_make_room(rbl_particles *particles, uint32_t wanted);
 
-/// The same for what is not one break, and so is held only to the cap. With 0 it enforces a new cap.
+/// How many of `wanted` particles something other than a break may have, which only the cap limits. The
+/// oldest make room for them, so asking for 0 enforces a new cap.
 uint32_t rbl_particles_reserve(rbl_particles *particles, uint32_t wanted);
 
 /// The share of an effect's particles that the settings ask for, 0 to 1.

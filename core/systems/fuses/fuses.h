@@ -13,7 +13,7 @@ typedef struct {
 
 /// The explosive of a part that does not go by its material.
 typedef struct {
-    uint32_t part; ///< As built.
+    uint32_t part; ///< The part as it was built, whose pieces share this charge.
     rbl_explosive explosive;
 } rbl_charge;
 

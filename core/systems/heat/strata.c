@@ -63,7 +63,7 @@ static sink on_face(const rbl_slab *slab, rbl_climate climate, double face) {
     return in_parallel((sink){radiation, climate.radiant}, (sink){climate.convection, climate.gas});
 }
 
-/// The same, through the lining if there is one.
+/// What a surface exchanges heat with: the air and the radiation, through the lining if there is one.
 static sink outside(const rbl_slab *slab, rbl_climate climate, double surface) {
     sink air = on_face(slab, climate, surface);
     if (slab->lining == 0) return air;

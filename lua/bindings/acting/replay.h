@@ -8,7 +8,8 @@
 /// that is due and of the same type; if not, `result` stays as it is.
 void action_perform(lua_State *L, rbl_action action, void *result);
 
-/// The same for an action that shapes things. While the scene loads that is building, which a replay keeps.
+/// Carries out an action that shapes things, as action_perform does. While the scene loads, such an action is
+/// building, which a replay keeps.
 void action_shape(lua_State *L, rbl_action action, void *result);
 
 /// Carries out the log's actions that are due, and for which the scene has made no call. False if there are

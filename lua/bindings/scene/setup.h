@@ -24,5 +24,5 @@ void params_check_read(lua_State *L);
 /// Notes that the running call depends on a rule, so that a later scene{} cannot change it in vain.
 void setup_use_rule(lua_State *L, early_rule rule);
 
-/// The same for each rule that an action depends on.
+/// Calls setup_use_rule for each rule that an action depends on.
 void setup_use_rules_of(lua_State *L, rbl_action_type action);

@@ -23,7 +23,8 @@ typedef int action_function(lua_State *L, const void *request);
 /// points to must last as long as the script.
 int timeline_act(lua_State *L, action_time time, action_function *run, const void *request, size_t size);
 
-/// The same for something that follows all the actions of its moment, even when that moment is now.
+/// Copies a request for its time, as timeline_act does. It runs after all the actions of its moment, even
+/// when that moment is now.
 void timeline_observe(lua_State *L, action_time time, action_function *run, const void *request, size_t size);
 
 /// Gives everything that was declared while loading its step, now that the rate and duration are known.
