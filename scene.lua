@@ -1,1 +1,0 @@
-material { name = 'm', brittleness = 2 }
