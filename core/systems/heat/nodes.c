@@ -111,6 +111,7 @@ void rbl_node_inherit(rbl_thermal *thermal, uint32_t piece) {
     node->graded = whole.graded;
     node->whole = node->spot = whole.whole;
     node->temperature = whole.temperature;
+    rbl_part_changed(thermal->structure, piece, RBL_CHANGE_LOOK);
     // A bar that comes out of a wall shares only its temperature.
     if (rbl_node_part(thermal, &whole)->traits.material != traits->material) return;
     node->charred = whole.charred;

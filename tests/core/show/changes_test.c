@@ -87,12 +87,34 @@ static void all_of_a_loaded_world_appears(void **state) {
     rbl_world_destroy(loaded);
 }
 
+static void a_bar_that_takes_up_the_heat_of_its_wall_is_listed(void **state) {
+    (void)state;
+    rbl_world *world = world_with("high");
+    rbl_part_def wall = box_def(new_object(world, "wall"), rbl_vec(1, 1, 0.2f), rbl_vec(0, 0.5f, 0));
+    wall.material = rbl_world_find_material(world, "ice", NULL);
+    wall.grounded = wall.layers.rebar.present = true;
+    rbl_part_id part = world_add(world, wall);
+    rbl_heat_def heat = {{0, 0.5f, 0}, 1, 1500, .duration = 10};
+    assert_true(rbl_world_heat(world, &heat, NULL));
+    world_run(world, 5);
+    assert_true(rbl_world_part_heat(world, part).melted > 0);
+    assert_true(rbl_world_swing(world, &(rbl_swing_def){part, RBL_BLOW_BLUNT, 2000, 0.08f, .mass = 2}, NULL));
+    mirror copy = {0};
+    for (int i = 0; i < 30; i++) {
+        assert_null(mirror_follow(&copy, world));
+        assert_true(i % 2 ? rbl_world_step(world, NULL) : rbl_world_heat(world, &heat, NULL));
+    }
+    mirror_free(&copy);
+    rbl_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_falls_is_listed_and_nothing_once_it_rests),
         cmocka_unit_test(a_part_that_came_and_went_is_in_no_list),
         cmocka_unit_test(a_copy_follows_a_blast_however_seldom_it_asks),
         cmocka_unit_test(all_of_a_loaded_world_appears),
+        cmocka_unit_test(a_bar_that_takes_up_the_heat_of_its_wall_is_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
