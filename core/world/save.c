@@ -127,14 +127,23 @@ static bool load(rbl_world *world, const void *def, void *result, rbl_error *err
                     self->audit.has_failed ? "the saved world is damaged in its " : "", fault.message);
 }
 
+/// A cut may take a world past its `max_parts`, and the same def must still load it. So pieces do not count.
+static uint32_t count_built_parts(const rbl_structure *structure) {
+    uint32_t count = 0;
+    for (uint32_t i = 1; i < structure->parts.count; i++)
+        count += rbl_part_at(structure, i)->origin == RBL_ORIGIN_BUILT;
+    return count;
+}
+
 rbl_world *rbl_world_load(const rbl_world_def *def, const void *data, size_t size, rbl_error *error) {
     loading self = {.audit.heap.allocator = def->allocator};
     if (!read_header(data, size, &self.header, error)) return NULL;
     self.world = rbl_world_create(def, error);
     if (!self.world) return NULL;
     self.cursor = (unsigned char *)data + sizeof self.header; // Loading only reads it.
-    bool is_loaded = rbl_world_protect(self.world, load, NULL, &self, error) &&
-                     rbl_world_check_room(self.world, "parts", rbl_world_part_count(self.world), error);
+    bool is_loaded =
+        rbl_world_protect(self.world, load, NULL, &self, error) &&
+        rbl_world_check_room(self.world, "parts", count_built_parts(&self.world->structure), error);
     rbl_heap_release(&self.audit.heap);
     if (is_loaded) return self.world;
     rbl_world_destroy(self.world);

@@ -135,6 +135,24 @@ static void a_world_over_the_loader_s_limits_is_refused(void **state) {
     rbl_world_destroy(copy);
 }
 
+static void a_world_that_a_cut_took_past_its_limit_loads_with_its_own_def(void **state) {
+    (void)state;
+    rbl_world_def def = rbl_world_def_default();
+    def.max_parts = 2;
+    rbl_world *world = rbl_world_create(&def, NULL);
+    grounded_box(world, new_object(world, "wall"), "brick", rbl_vec(2, 2, 0.2f), rbl_vec(0, 1, 0));
+    assert_true(
+        rbl_world_carve(world, &(rbl_carve_def){{{0, 1, 0}, RBL_QUAT_IDENTITY}, .radius = 0.3f}, NULL));
+    assert_true(rbl_world_part_count(world) > def.max_parts);
+    saved_world saved = save_world(world);
+    rbl_world *copy = rbl_world_load(&def, saved.bytes, saved.size, NULL);
+    assert_non_null(copy);
+    assert_int_equal(rbl_world_hashes(copy).state, rbl_world_hashes(world).state);
+    free(saved.bytes);
+    rbl_world_destroy(world);
+    rbl_world_destroy(copy);
+}
+
 static void wrong_data_under_a_good_checksum_does_no_harm(void **state) {
     (void)state;
     const char *tries = getenv("TRIES");
@@ -178,6 +196,7 @@ int main(void) {
         cmocka_unit_test(a_buffer_that_is_too_small_is_left_alone),
         cmocka_unit_test(truncated_damaged_and_newer_data_is_refused_with_its_cause),
         cmocka_unit_test(a_world_over_the_loader_s_limits_is_refused),
+        cmocka_unit_test(a_world_that_a_cut_took_past_its_limit_loads_with_its_own_def),
         cmocka_unit_test(wrong_data_under_a_good_checksum_does_no_harm),
         cmocka_unit_test(the_validator_finds_each_kind_of_fault_in_the_parts),
     };
