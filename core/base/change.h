@@ -32,6 +32,7 @@ typedef struct {
         uint32_t source;        ///< The part that a created one is cut from, or 0.
         rbl_vec3 toward;        ///< The way that a struck one is pushed. A unit vector, or zero.
         const rbl_event *event; ///< Valid only during the call.
+        uint32_t bond;          ///< The index of the bond that a part has gained, or 0 if it has lost one.
     };
 } rbl_change;
 

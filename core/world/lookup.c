@@ -41,9 +41,18 @@ bool rbl_world_check_room(const rbl_world *world, const char *what, double wante
                     world->max_parts);
 }
 
+/// The ids that discarded parts have given back do not count, so a world that was once full can go on.
+bool rbl_world_check_room_for_parts(const rbl_world *world, double more, rbl_error *error) {
+    const rbl_slots *slots = &world->structure.slots;
+    double wanted = rbl_world_part_count(world) + more;
+    for (uint32_t i = 0; wanted > world->max_parts && i < slots->vacant.count; i++)
+        wanted -= slots->vacant.items[i].count;
+    return rbl_world_check_room(world, "parts", wanted, error);
+}
+
 /// How many pieces a cut makes is not known beforehand, so the last one may pass the limit.
 bool rbl_world_check_room_to_carve(const rbl_world *world, rbl_error *error) {
-    return rbl_world_check_room(world, "parts", rbl_world_part_count(world) + 1, error);
+    return rbl_world_check_room_for_parts(world, 1, error);
 }
 
 uint32_t rbl_world_part_generation(const rbl_world *world, rbl_part_id id) {

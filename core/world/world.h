@@ -102,6 +102,7 @@ uint32_t rbl_world_check_object(const rbl_world *world, rbl_object_id id, rbl_er
 
 /// Whether the limit on parts, which is also that on objects, allows `count` in all.
 bool rbl_world_check_room(const rbl_world *world, const char *what, double count, rbl_error *error);
+bool rbl_world_check_room_for_parts(const rbl_world *world, double more, rbl_error *error);
 bool rbl_world_check_room_to_carve(const rbl_world *world, rbl_error *error);
 
 /// Deals the damage module's strikes, removes what they break and queues it to be shown. Returns whether it

@@ -44,7 +44,7 @@ enum { RBL_MAX_THREADS = 64, RBL_MAX_GROUND_SAMPLES = 4097 };
 typedef struct {
     uint32_t threads;        ///< Including the caller's, 1 to RBL_MAX_THREADS. Default 1. Changes no result.
     bool portable;           ///< Do without AVX2 where the processor has it. Changes no result.
-    uint32_t max_parts;      ///< Ever built, so the broken count too. Default 2,000,000.
+    uint32_t max_parts;      ///< The broken count too, until their ids are freed. Default 2,000,000.
     size_t max_memory;       ///< Bytes. Default SIZE_MAX.
     rbl_allocator allocator; ///< Gives the world all its memory.
     rbl_scheduler scheduler; ///< Runs up to `threads` tasks at once, in place of threads of the world's own.

@@ -23,7 +23,7 @@ static void add_bond(rbl_structure *structure, rbl_bond bond) {
         bond.next[end] = part->first_bond;
         if (part->first_bond) *previous_of(structure, part->first_bond) = 2 * index + end;
         part->first_bond = 2 * index + end;
-        rbl_part_changed(structure, bond.parts[end], RBL_CHANGE_BONDS);
+        rbl_tell(structure->context, (rbl_change){RBL_CHANGE_BONDS, bond.parts[end], .bond = index});
     }
     structure->bonds.items[index] = bond;
     structure->bond_count++;

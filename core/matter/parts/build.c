@@ -88,6 +88,7 @@ uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *de
     structure->built_bounds = rbl_bounds_union(structure->built_bounds, bounds);
     structure->mass_built += rbl_part_mass(part);
     rbl_object *object = rbl_object_at(structure, traits.object);
+    rbl_slots_set_removed(structure, traits.object, false); // An object with a part must not be forgotten.
     object->parts_added++;
     object->has_joints |= def->joint != RBL_JOINT_RIGID;
     rbl_part_count_as_built(structure, index);

@@ -12,8 +12,22 @@ static void transfer_life_rules(void *self, rbl_archive *archive) {
     }
 }
 
+/// The rules for an object last through its removal, since it may be restored, and go once it is forgotten.
+static void drop_forgotten_rules(void *self, const rbl_change *change) {
+    rbl_debris *debris = self;
+    const rbl_structure *structure = debris->stage.structure;
+    const rbl_object *object = rbl_object_of(structure, rbl_part_at(structure, change->part));
+    if (object->fate == RBL_OBJECT_FORGOTTEN)
+        rbl_keep_if(&debris->life_rules, i, debris->life_rules.items[i].object.index != object->id);
+}
+
 const rbl_module rbl_life_rules_module = {
-    .name = "life rules", .tier = RBL_TIER_HOST, .transfer = transfer_life_rules};
+    .name = "life rules",
+    .tier = RBL_TIER_HOST,
+    .notice = drop_forgotten_rules,
+    .heeds = RBL_HEEDS(VACATED),
+    .transfer = transfer_life_rules,
+};
 
 static void notice(void *self, const rbl_change *change) {
     rbl_debris *debris = self;

@@ -50,11 +50,19 @@ static void note_moved(void *context, uint32_t part) {
         enlist(stress, part);
 }
 
+/// A new bond may have both the index and the part ids of one that has gone, whose load would pass for its
+/// own.
+static void forget_earlier_load(rbl_stress *stress, uint32_t bond, uint32_t part) {
+    if (bond < stress->loads.count && stress->loads.items[bond].parts[0] == part)
+        stress->loads.items[bond] = (rbl_bond_load){0};
+}
+
 static void notice(void *self, const rbl_change *change) {
     rbl_stress *stress = self;
     uint32_t index = change->part;
     const rbl_structure *structure = stress->structure;
     const rbl_part *part = rbl_part_at(structure, index);
+    if (change->kind == RBL_CHANGE_BONDS) forget_earlier_load(stress, change->bond, index);
     if (!rbl_part_is_stressed(structure, part)) return;
     note(stress, index, change->kind == RBL_CHANGE_HEALTH);
     if (change->kind == RBL_CHANGE_ATTACHED && index < stress->seen_parts) enlist(stress, index);

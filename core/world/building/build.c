@@ -57,7 +57,7 @@ static bool add_object(rbl_world *world, const void *def, void *result, rbl_erro
         !rbl_check_motion(object->velocity, object->spin, error) ||
         !rbl_check_choice("stress", object->stress, stress_names, error) ||
         !check_soil(world, object, error) ||
-        !rbl_world_check_room(world, "objects", world->structure.objects.count, error))
+        !rbl_world_check_room(world, "objects", world->structure.slots.objects_by_id.count + 1, error))
         return false;
     uint32_t index = rbl_structure_add_object(&world->structure, object);
     *(rbl_object_id *)result = (rbl_object_id){rbl_object_at(&world->structure, index)->id};
@@ -148,8 +148,7 @@ const rbl_material *rbl_world_complete_part(const rbl_world *world, rbl_part_def
         (part->color != RBL_COLOR_OF_MATERIAL && !rbl_check_color(part->color, error)) ||
         (part->skin && !rbl_skin_check(part->skin, error)) || !check_placement(world, part, error) ||
         !check_labels(part, error) || !rbl_world_complete_layers(world, part, error) ||
-        !check_hit_points(part, error) ||
-        !rbl_world_check_room(world, "parts", world->structure.parts.count, error))
+        !check_hit_points(part, error) || !rbl_world_check_room_for_parts(world, 1, error))
         return NULL;
 
     if (!part->name) part->name = shape_names[part->shape];
@@ -200,7 +199,7 @@ static bool precut(rbl_world *world, const void *def, void *result, rbl_error *e
     if (count > RBL_MAX_PRECUT)
         return rbl_fail(error, RBL_OVER_LIMIT, "%s asks for %.0f cells; the limit is %d",
                         cut->count ? "count" : "cell", count, RBL_MAX_PRECUT);
-    if (!rbl_world_check_room(world, "parts", rbl_world_part_count(world) + count, error)) return false;
+    if (!rbl_world_check_room_for_parts(world, count, error)) return false;
     *(rbl_part_range *)result = rbl_structure_precut(&world->structure, cut->part.index, (uint32_t)count);
     return true;
 }

@@ -6,7 +6,7 @@
 #include "core/world/world.h"
 
 static bool has_room(const void *world, uint32_t count) {
-    return rbl_world_check_room(world, "parts", (double)rbl_world_part_count(world) + count, NULL);
+    return rbl_world_check_room_for_parts(world, count, NULL);
 }
 
 static rbl_traits traits_of(rbl_world *world, const char *name, rbl_provenance from, rbl_remnant piece) {

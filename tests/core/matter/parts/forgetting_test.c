@@ -122,12 +122,93 @@ static void copies_and_mirrors_follow_the_reuse_of_ids(void **state) {
     rbl_world_destroy(world);
 }
 
+/// Has every object that was removed so far forgotten, and the ids of its parts freed.
+static void crowd_out(rbl_world *world) {
+    for (int i = 0; i < RBL_REMOVED_OBJECTS_KEPT; i++)
+        assert_true(rbl_world_remove(world, new_object(world, "empty"), NULL));
+    for (int i = 0; i < 2; i++) assert_true(rbl_world_step(world, NULL));
+}
+
+static void an_object_that_takes_a_part_after_its_removal_is_kept(void **state) {
+    (void)state;
+    rbl_world *world = started_world();
+    rbl_object_id object = spawn(world, 0);
+    assert_true(rbl_world_remove(world, object, NULL));
+    rbl_part_id part = grounded_box(world, object, "wood", rbl_vec(1, 1, 1), rbl_vec(0, 0.5f, 0));
+    rbl_world_destroy(copy_world(world));
+    crowd_out(world);
+    assert_int_equal(rbl_world_part(world, part).state, RBL_PART_ATTACHED);
+    assert_string_equal(rbl_world_object_name(world, object), "shell 0");
+    rbl_world_destroy(world);
+}
+
+static void life_rules_go_with_their_object(void **state) {
+    (void)state;
+    rbl_world *world = started_world();
+    rbl_life_rule rule = rbl_life_rule_default();
+    assert_true(rbl_world_add_life_rule(world, &rule, NULL));
+    for (uint32_t i = 0; i < 2; i++) {
+        rule.object = spawn(world, i);
+        assert_true(rbl_world_add_life_rule(world, &rule, NULL));
+    }
+    assert_true(rbl_world_remove(world, rule.object, NULL) && rbl_world_step(world, NULL));
+    assert_int_equal(world->debris.life_rules.count, 3);
+    crowd_out(world);
+    assert_int_equal(world->debris.life_rules.count, 2);
+    assert_int_equal(world->debris.life_rules.items[1].object.index, rule.object.index - 1);
+    rbl_world_destroy(world);
+}
+
+/// Returns the upper of its two parts.
+static rbl_part_id add_post(rbl_world *world, rbl_stress_mode stress) {
+    rbl_object_def def = rbl_object_def_default();
+    def.stress = stress;
+    rbl_object_id post = rbl_world_add_object(world, &def, NULL);
+    grounded_box(world, post, "wood", rbl_vec(1, 1, 1), rbl_vec(0, 0.5f, 0));
+    return loose_box(world, post, "wood", rbl_vec(1, 1, 1), rbl_vec(0, 1.5f, 0));
+}
+
+static void a_new_bond_does_not_inherit_a_load(void **state) {
+    (void)state;
+    rbl_world *world = started_world();
+    rbl_part_id old = add_post(world, RBL_STRESS_ON);
+    world_run(world, 0.1);
+    assert_true(rbl_world_part(world, old).utilisation > 0);
+    assert_true(rbl_world_remove(world, rbl_world_part(world, old).object, NULL));
+    crowd_out(world);
+    rbl_part_id heir = add_post(world, RBL_STRESS_OFF);
+    assert_int_equal(heir.index, old.index);
+    assert_true(rbl_world_part(world, heir).utilisation == 0);
+    rbl_world_destroy(world);
+}
+
+static void a_world_that_was_full_has_room_once_it_forgets(void **state) {
+    (void)state;
+    rbl_world_def def = rbl_world_def_default();
+    def.max_parts = RBL_REMOVED_OBJECTS_KEPT + SALVO;
+    rbl_world *world = rbl_world_create(&def, NULL);
+    assert_true(rbl_world_step(world, NULL));
+    fire_salvos(world, 0, SALVOS_KEPT + 1);
+    rbl_error error;
+    rbl_object_def object = rbl_object_def_default();
+    assert_false(rbl_world_add_object(world, &object, &error).index);
+    assert_refusal(&error, RBL_OVER_LIMIT, "objects");
+    for (int i = 0; i < 2; i++) assert_true(rbl_world_step(world, NULL));
+    spawn(world, 100000);
+    assert_int_equal(rbl_world_stats(world).parts, 1);
+    rbl_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_and_ids_level_off),
         cmocka_unit_test(an_old_id_is_an_error_and_never_another_object),
         cmocka_unit_test(what_was_built_first_or_restored_since_is_kept),
         cmocka_unit_test(copies_and_mirrors_follow_the_reuse_of_ids),
+        cmocka_unit_test(an_object_that_takes_a_part_after_its_removal_is_kept),
+        cmocka_unit_test(life_rules_go_with_their_object),
+        cmocka_unit_test(a_new_bond_does_not_inherit_a_load),
+        cmocka_unit_test(a_world_that_was_full_has_room_once_it_forgets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
