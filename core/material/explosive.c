@@ -2,7 +2,6 @@
 
 #include "core/base/check.h"
 #include "rubble/blasts.h"
-#include "rubble/heat.h"
 
 const char *const rbl_trigger_names[] = {"shot", "heated", "blasted", "broken", NULL};
 

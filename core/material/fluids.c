@@ -2,7 +2,6 @@
 
 #include "core/base/check.h"
 #include "core/material/library.h"
-#include "rubble/heat.h"
 
 // Densities, ignition temperatures and burn rates are typical handbook figures. The rest are a game's.
 // clang-format off

@@ -1,5 +1,4 @@
 /// Explosions: how a blast is set off, and what happens when a fuse has burnt down.
-#include "core/matter/parts/parts.h"
 #include "core/world/blasts.h"
 
 /// By convention.

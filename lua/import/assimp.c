@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "lua/import/formats.h"
-#include "lua/import/model_file.h"
 #include "render-headless/loader/library.h"
 
 bool assimp_load(assimp *library, rbl_error *error) {

@@ -2,7 +2,6 @@
 
 #include "core/damage/walls/layers.h"
 #include "core/geometry/measure.h"
-#include "core/matter/parts/parts.h"
 #include "rubble/maths.h"
 
 const char *const rbl_bullet_fate_names[] = {"through", "ricochet", "lodged", "ground",

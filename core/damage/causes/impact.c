@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "core/damage/damage.h"
-#include "core/matter/parts/parts.h"
 
 enum { IMPACT_NS = 200 };
 

@@ -1,6 +1,5 @@
 #include "core/damage/walls/rebar.h"
 
-#include "core/damage/causes/surface.h"
 #include "core/damage/walls/layers.h"
 #include "core/geometry/measure.h"
 #include "core/geometry/shapes.h"

@@ -1,7 +1,5 @@
 #include "core/matter/models/fit.h"
 
-#include <string.h>
-
 #include "core/geometry/measure.h"
 #include "core/geometry/quickhull.h"
 #include "core/geometry/shapes.h"

@@ -1,5 +1,4 @@
 #include "core/base/check.h"
-#include "core/geometry/measure.h"
 #include "core/matter/models/piece.h"
 #include "rubble/build.h"
 

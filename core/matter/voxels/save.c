@@ -1,5 +1,4 @@
 /// The voxels as modules: what is saved of them, and what must hold of them. Meshes are never saved.
-#include "core/base/check.h"
 #include "core/matter/voxels/voxels.h"
 
 enum { GRID_BYTES = 60, COLUMNS = RBL_BLOCK * RBL_BLOCK, SPAN_BYTES = 10 };

@@ -2,7 +2,6 @@
 
 #include "core/base/hash.h"
 #include "core/damage/damage.h"
-#include "core/matter/parts/parts.h"
 #include "rubble/maths.h"
 
 enum {

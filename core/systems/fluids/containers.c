@@ -5,7 +5,6 @@
 #include "core/geometry/measure.h"
 #include "core/geometry/precise.h"
 #include "core/geometry/shapes.h"
-#include "core/matter/parts/bodies.h"
 #include "core/matter/parts/parts.h"
 #include "core/systems/fluids/cavity.h"
 #include "core/systems/fluids/fluids.h"

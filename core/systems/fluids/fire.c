@@ -1,6 +1,5 @@
 /// Burning jets and pools. Their flames are heat sources that last one tick, and are renewed while they burn.
 #include "core/geometry/precise.h"
-#include "core/matter/parts/parts.h"
 #include "core/systems/fluids/fluids.h"
 #include "rubble/maths.h"
 

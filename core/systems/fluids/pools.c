@@ -1,7 +1,5 @@
 /// Where liquids end up.
 #include "core/dynamics/ground.h"
-#include "core/geometry/measure.h"
-#include "core/matter/parts/parts.h"
 #include "core/systems/fluids/fluids.h"
 #include "rubble/maths.h"
 

@@ -2,7 +2,6 @@
 
 #include "core/matter/parts/bonds.h"
 #include "core/systems/heat/nodes.h"
-#include "core/systems/heat/patches.h"
 #include "core/systems/heat/wasting.h"
 #include "rubble/maths.h"
 

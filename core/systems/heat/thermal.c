@@ -4,7 +4,6 @@
 #include "core/matter/parts/support.h"
 #include "core/systems/heat/fire.h"
 #include "core/systems/heat/nodes.h"
-#include "core/systems/heat/patches.h"
 #include "core/systems/heat/save.h"
 #include "core/systems/heat/sources.h"
 #include "core/systems/heat/update.h"

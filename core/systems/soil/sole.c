@@ -3,7 +3,6 @@
 #include "core/dynamics/ground.h"
 #include "core/geometry/measure.h"
 #include "core/matter/parts/bonds.h"
-#include "core/matter/parts/parts.h"
 #include "core/systems/soil/footing.h"
 
 enum { PART_NS = 40, POINT_NS = 60 };

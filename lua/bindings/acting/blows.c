@@ -3,8 +3,6 @@
 #include "lua/bindings/acting/actions.h"
 #include "lua/bindings/acting/replay.h"
 #include "lua/bindings/record.h"
-#include "lua/bindings/vector.h"
-#include "lua/sandbox/limits.h"
 
 /// Pushes a table of what a flight and each of its hits have in common.
 static void push_outcome(lua_State *L, rbl_bullet_fate fate, rbl_part_id part, rbl_vec3 position,

@@ -6,7 +6,6 @@
 #include "lua/bindings/scene/pictures.h"
 #include "lua/bindings/scene/timeline.h"
 #include "lua/sandbox/errors.h"
-#include "lua/sandbox/limits.h"
 
 /// The picture that a pick is in unless it gives a size. --size must not change an outcome.
 enum { PICK_WIDTH = 1280, PICK_HEIGHT = 720 };

@@ -5,7 +5,6 @@
 
 #include "lua/bindings/handles.h"
 #include "lua/bindings/record.h"
-#include "lua/bindings/vector.h"
 #include "lua/sandbox/errors.h"
 
 typedef struct {

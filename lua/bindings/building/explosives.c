@@ -3,7 +3,6 @@
 
 #include "lua/bindings/acting/actions.h"
 #include "lua/sandbox/errors.h"
-#include "lua/sandbox/limits.h"
 
 #define KILOGRAMS .positive = true, .max = RBL_MAX_TNT
 

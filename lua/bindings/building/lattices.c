@@ -4,7 +4,6 @@
 
 #include "lua/bindings/acting/actions.h"
 #include "lua/bindings/record.h"
-#include "lua/bindings/vector.h"
 #include "lua/sandbox/errors.h"
 #include "lua/sandbox/limits.h"
 

@@ -7,7 +7,6 @@
 #include "lua/bindings/acting/replay.h"
 #include "lua/bindings/record.h"
 #include "lua/bindings/scene/setup.h"
-#include "lua/bindings/vector.h"
 #include "lua/import/vox.h"
 #include "lua/sandbox/errors.h"
 #include "lua/sandbox/files.h"

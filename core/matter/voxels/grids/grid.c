@@ -1,7 +1,6 @@
 #include "core/matter/voxels/grids/grid.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "core/base/check.h"
 
