@@ -108,11 +108,7 @@ static void step(void *self) {
 /// Takes away those that came from an object.
 static void forget_object(void *self, uint32_t object) {
     rbl_stains *stains = self;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < stains->live.count; i++)
-        if (source_of(stains, &stains->live.items[i])->object != object)
-            stains->live.items[kept++] = stains->live.items[i];
-    stains->live.count = kept;
+    rbl_keep_if(&stains->live, i, source_of(stains, &stains->live.items[i])->object != object);
 }
 
 static float glow_of(const rbl_stains *stains, const rbl_stain *stain) {
