@@ -62,6 +62,9 @@ static bool set_rules(rbl_world *world, const void *def, void *result, rbl_error
     if (!check_rules(world, rules, error)) return false;
     rbl_world_keep_rules(world, rules);
     rbl_world_configure_solvers(world);
+    // The air gives a part its temperature, and the seed its cracks.
+    for (uint32_t part = 1; part <= rbl_world_part_count(world); part++)
+        rbl_part_changed(&world->structure, part, RBL_CHANGE_LOOK);
     return true;
 }
 

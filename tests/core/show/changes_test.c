@@ -108,12 +108,27 @@ static void a_bar_that_takes_up_the_heat_of_its_wall_is_listed(void **state) {
     rbl_world_destroy(world);
 }
 
+static void parts_that_new_rules_warm_are_listed(void **state) {
+    (void)state;
+    rbl_world *world = world_with("high");
+    build_hut(world);
+    mirror copy = {0};
+    assert_null(mirror_follow(&copy, world));
+    rbl_rules rules = rbl_rules_default();
+    rules.ambient = 40;
+    assert_true(rbl_world_set_rules(world, &rules, NULL));
+    assert_null(mirror_follow(&copy, world));
+    mirror_free(&copy);
+    rbl_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_falls_is_listed_and_nothing_once_it_rests),
         cmocka_unit_test(a_part_that_came_and_went_is_in_no_list),
         cmocka_unit_test(a_copy_follows_a_blast_however_seldom_it_asks),
         cmocka_unit_test(all_of_a_loaded_world_appears),
+        cmocka_unit_test(parts_that_new_rules_warm_are_listed),
         cmocka_unit_test(a_bar_that_takes_up_the_heat_of_its_wall_is_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
