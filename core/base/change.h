@@ -36,6 +36,7 @@ typedef struct {
         rbl_part_range pieces;  ///< Of one that is replaced.
         rbl_vec3 toward;        ///< The way that a struck one is pushed. A unit vector, or zero.
         const rbl_event *event; ///< Valid only during the call.
+        uint32_t bond;          ///< The index of the bond that a part has gained, or 0 if it has lost one.
     };
 } rbl_change;
 
