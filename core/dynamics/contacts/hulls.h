@@ -17,6 +17,11 @@ enum {
 /// An axis between edges that is this near a face's normal gives way to the face, which has more points.
 static const float FACE_LIKE_COSINE = 0.999f;
 
+/// The same for pieces that press on each other, if one has less than this inner radius in metres. Pushed at one
+/// edge alone, a thin rod would roll its other edge in within a step, and go on from one to the other for ever.
+static const float THIN_RADIUS = 0.015f;
+static const float THIN_FACE_LIKE_COSINE = 0.96f;
+
 /// How many bevels deep two corners go before they have a contact after all.
 static const float BEVELS_OF_GRACE = 1.5f;
 
@@ -55,6 +60,7 @@ typedef struct {
     uint32_t vertex; ///< The other side's lowest over that face.
     rbl_vec3 axis;   ///< Out of that side.
     float gap;
+    float face_like; ///< The cosine above which an axis between edges gives way to a face.
     bool by_edges;
     bool clear; ///< The patch has points that are clear of the bevels.
 } separation;
@@ -63,7 +69,7 @@ typedef struct {
 /// if none is near enough.
 static uint32_t face_beside(const separation *m, const edge_axis *found) {
     rbl_vec3 axes[2] = {found->axis, rbl_negate(rbl_basis_unapply(&m->views[0].basis, found->axis))};
-    float best = FACE_LIKE_COSINE;
+    float best = m->face_like;
     uint32_t face = RBL_NONE;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < 4; i++) {
@@ -98,6 +104,7 @@ static void meet_at_edges(separation *m, const edge_axis *found, const tolerance
         m->side = 1;
         m->axis = rbl_negate(rbl_basis_unapply(&m->views[0].basis, found->axis));
     }
+    if (rbl_dot(out->patches->normal, m->axis) < FACE_LIKE_COSINE) out->patches->normal = m->axis;
 }
 
 /// Returns the lowest point, if the pieces are near enough for there to be any.
@@ -217,6 +224,8 @@ static void examine_hulls(const placement *a, const placement *b, const toleranc
                           contact_result *out) {
     separation m;
     look_from_both(a, b, m.views);
+    bool is_thin = rbl_min(a->collider->inner_radius, b->collider->inner_radius) < THIN_RADIUS;
+    m.face_like = limits->pressing && is_thin ? THIN_FACE_LIKE_COSINE : FACE_LIKE_COSINE;
     out->work_ns += HULL_TEST_NS;
     if (!meet_as_before(&m, limits, out)) meet_afresh(&m, limits, out);
     patch *p = &out->patches[0];

@@ -12,21 +12,33 @@ static uint32_t take_manifold(rbl_physics *physics, uint32_t pair) {
     return index;
 }
 
-/// Hands each old point's force to the nearest new point, so that the solver starts from the same load.
-static void inherit_forces(rbl_manifold *m, const rbl_manifold *old) {
-    m->friction_force = rbl_add(m->friction_force, old->friction_force);
-    m->twist += old->twist;
-    m->rolling_torque = rbl_add(m->rolling_torque, old->rolling_torque);
+/// The cosine between normals past which an old force says nothing of a new contact.
+static const float LEAST_HEIR_COSINE = 0.8f;
+
+/// Hands each old point's force to the nearest new point, with its share of the friction, so that the solver
+/// starts from the same load.
+static void inherit_forces(rbl_manifold *const *fresh, uint32_t count, const rbl_manifold *old) {
     for (uint32_t i = 0; i < old->count; i++) {
+        if (old->forces[i] == 0) continue;
+        rbl_manifold *heir = NULL;
         uint32_t nearest = 0;
         float least_squared = FLT_MAX;
-        for (uint32_t j = 0; j < m->count; j++) {
-            rbl_vec3 between = rbl_sub(m->points[j].arm, old->points[i].arm);
-            float squared = rbl_dot(between, between);
-            nearest = squared < least_squared ? j : nearest;
-            least_squared = rbl_min(squared, least_squared);
+        for (uint32_t k = 0; k < count; k++) {
+            if (rbl_dot(fresh[k]->normal, old->normal) <= LEAST_HEIR_COSINE) continue;
+            for (uint32_t j = 0; j < fresh[k]->count; j++) {
+                rbl_vec3 between = rbl_sub(fresh[k]->points[j].arm, old->points[i].arm);
+                float squared = rbl_dot(between, between);
+                heir = squared < least_squared ? fresh[k] : heir;
+                nearest = squared < least_squared ? j : nearest;
+                least_squared = rbl_min(squared, least_squared);
+            }
         }
-        m->forces[nearest] += old->forces[i];
+        if (!heir) continue;
+        float share = old->forces[i] / rbl_manifold_force(old);
+        heir->forces[nearest] += old->forces[i];
+        heir->friction_force = rbl_add_scaled(heir->friction_force, old->friction_force, share);
+        heir->rolling_torque = rbl_add_scaled(heir->rolling_torque, old->rolling_torque, share);
+        heir->twist += share * old->twist;
     }
 }
 
@@ -82,13 +94,5 @@ static void renew_manifolds(rbl_physics *physics, rbl_active_pair *active, const
     }
     all[active->manifold].feature_kind = (uint8_t)found->feature_kind;
     all[active->manifold].features = found->features;
-    for (uint32_t i = 0; i < old_count; i++) {
-        rbl_manifold *heir = NULL;
-        float best = 0.8f; // The cosine past which an old force says nothing of a new contact.
-        for (uint32_t j = 0; j < found->count; j++) {
-            float cosine = rbl_dot(fresh[j]->normal, old[i].normal);
-            if (cosine > best) best = cosine, heir = fresh[j];
-        }
-        if (heir) inherit_forces(heir, &old[i]);
-    }
+    for (uint32_t i = 0; i < old_count; i++) inherit_forces(fresh, found->count, &old[i]);
 }

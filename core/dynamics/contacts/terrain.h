@@ -22,6 +22,9 @@ enum {
 /// A hull's points share a manifold if their normals are this near.
 static const float SAME_SLOPE_COSINE = 0.998f;
 
+/// Points this near to each other do the same work. Metres.
+static const float TWIN_DISTANCE = 0.002f;
+
 /// By this much slope a face or an edge may cut into the side of a peak or ridge and still rest on its top.
 static const float SLOPE_TOLERANCE = 0.05f;
 static const float LEAST_CREASE_SLOPE = 1e-3f;
@@ -272,13 +275,40 @@ INLINE void begin_survey(survey *s, rbl_bounds box) {
     s->secant = sqrtf(1 + (rise_x * rise_x + rise_z * rise_z) / (run * run));
 }
 
+/// Whether a patch has a point that is as good as the same as this one.
+INLINE bool has_twin(const patch *p, rbl_vec3 position) {
+    for (uint32_t i = 0; i < p->count; i++)
+        if (rbl_distance(p->points[i].position, position) < TWIN_DISTANCE) return true;
+    return false;
+}
+
+/// Reduces a patch, and gives the lowest of the points left over a patch of their own if there is room. A slab
+/// rocks over many small peaks in turn. Each that arrived unforeseen would be pushed back out, and so give it the
+/// energy to go on for ever.
+static void reduce_field_patch(patch *p, contact_result *out) {
+    uint32_t count = p->count;
+    reduce_patch(p);
+    if (count == p->count || out->count == RBL_GROUND_MANIFOLDS || p->points[0].gap > RBL_TOUCHING) return;
+    patch *spare = &out->patches[out->count];
+    spare->normal = p->normal;
+    spare->count = 0;
+    for (uint32_t next = p->count; next < count && spare->count < RBL_MANIFOLD_POINTS; next++) {
+        for (uint32_t i = next + 1; i < count; i++)
+            if (p->points[i].gap < p->points[next].gap) swap_points(p, next, i);
+        patch_point point = p->points[next];
+        if (point.gap > RBL_TOUCHING) break;
+        if (!has_twin(p, point.position) && !has_twin(spare, point.position)) add_point(spare, point);
+    }
+    out->count += spare->count > 0;
+}
+
 /// `box` holds the hull, and `underside` is as for survey_peaks.
 static void survey_hull(survey *s, rbl_bounds box, float underside) {
     contact_result *out = s->out;
     s->same_slope = SAME_SLOPE_COSINE;
     survey_vertices_and_edges(s);
     survey_peaks(s, box, underside);
-    for (uint32_t i = 0; i < out->count; i++) reduce_patch(&out->patches[i]);
+    for (uint32_t i = 0, count = out->count; i < count; i++) reduce_field_patch(&out->patches[i], out);
     // A gap is measured square to the ground under its point, and steeper ground may be nearer.
     if (!out->count) out->gap /= s->secant;
 }
