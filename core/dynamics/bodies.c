@@ -7,6 +7,9 @@
 /// Faster than these, one step would cross the world or lose all track of the angle.
 static const double MOST_SPEED = 1e5, MOST_SPIN = 1e4; // m/s and radians a second.
 
+/// A body sleeps through a steady push of less than this share of its weight.
+static const float UNFELT_SHARE = 0.01f;
+
 static const float PLOUGH_SECONDS = 0.4f;
 
 static rbl_vec3 limited(rbl_vec3 v, double most) {
@@ -26,8 +29,7 @@ static rbl_body *change_body(rbl_physics *physics, rbl_body_id id) {
     body->sleep.watches = 0;
     body->jitter.range = RBL_FAR;
     body->woke_early = false;
-    if (!body->changed) rbl_push(physics->heap, &physics->changed, id);
-    body->changed = true;
+    rbl_mark_changed(physics, id);
     return body;
 }
 
@@ -143,7 +145,8 @@ rbl_body_id rbl_physics_add_body(rbl_physics *physics, const rbl_body_def *def, 
     if (rbl_physics_body_count(physics) == 0) rbl_forget_obstacles(physics);
     rbl_body_id id = add_empty_body(physics, (rbl_body){.center = rbl_point_from(def->pose.position),
                                                         .rotation = def->pose.rotation,
-                                                        .falling = true});
+                                                        .sinking = physics->def.gravity,
+.falling = true});
     rbl_physics_add_pieces(physics, id, def->pieces, def->piece_count, ids);
     physics->bodies.items[id].motion = limited_motion(def->motion);
     return id;
@@ -204,7 +207,8 @@ rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, 
                                                         .rotation = whole->rotation,
                                                         .motion = whole->motion,
                                                         .local_center = whole->local_center,
-                                                        .falling = whole->falling,
+                                                        .sinking = whole->sinking,
+.falling = whole->falling,
                                                         .set_on = whole->set_on,
                                                         .ploughs_until = whole->ploughs_until});
     for (uint32_t i = 0; i < count; i++) {
@@ -239,6 +243,26 @@ void rbl_physics_set_motion(rbl_physics *physics, rbl_body_id body, rbl_motion m
     moved->motion = limited_motion(motion);
     moved->scaled_mass = rbl_mass_for_load(physics, moved);
     moved->set_on = physics->step;
+}
+
+void rbl_physics_bear(rbl_physics *physics, rbl_body_id body, rbl_motion motion, float seconds) {
+    rbl_assert(rbl_is_body(physics, body) && seconds > 0);
+    rbl_body *borne = &physics->bodies.items[body];
+    motion = limited_motion(motion);
+    if (!borne->slot) {
+        float speed = rbl_length(motion.velocity) + rbl_length(motion.spin) * borne->radius;
+        if (speed > UNFELT_SHARE * physics->def.gravity * seconds) rbl_physics_set_motion(physics, body, motion);
+        return;
+    }
+    // Anything past twice what it needs is a blow.
+    float lift = rbl_min((motion.velocity.y - borne->motion.velocity.y) / seconds, 2 * borne->sinking - borne->lift);
+    lift = rbl_max(lift, 0);
+    motion.velocity.y -= lift * seconds;
+    borne->lift += lift;
+    borne->motion = motion;
+    borne->scaled_mass = rbl_mass_for_load(physics, borne);
+    borne->set_on = physics->step;
+    rbl_mark_changed(physics, body);
 }
 
 void rbl_physics_plough_on(rbl_physics *physics, rbl_body_id body, rbl_motion motion) {

@@ -122,6 +122,11 @@ rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, 
 void rbl_physics_push(rbl_physics *physics, rbl_body_id body, rbl_vec3 impulse, rbl_vec3 point);
 void rbl_physics_set_motion(rbl_physics *physics, rbl_body_id body, rbl_motion motion);
 
+/// Gives a body what something outside the solver does to it over the next call, which takes `seconds`. With
+/// nothing else acting on it, it would end with `motion`. What holds it up acts as a steady force, so the body
+/// can lie still on it, and fall asleep. The caller must wake it when that support moves.
+void rbl_physics_bear(rbl_physics *physics, rbl_body_id body, rbl_motion motion, float seconds);
+
 /// Sets the motion of a body that has broken through what stopped it. Its landing is not over: for a moment,
 /// what stops it at less than `impact_speed` is reported as an impact too.
 void rbl_physics_plough_on(rbl_physics *physics, rbl_body_id body, rbl_motion motion);
@@ -143,6 +148,8 @@ typedef struct {
     rbl_motion motion;
     float mass;
     bool asleep;
+    bool is_lifted; ///< By rbl_physics_bear, when it was last awake.
+    float sinking;  ///< m/s2 at which it can be expected to gain downward speed in the next step.
 } rbl_body_state;
 
 rbl_body_state rbl_physics_body(const rbl_physics *physics, rbl_body_id body);

@@ -112,7 +112,8 @@ static void transfer_body_caches(rbl_physics *physics, rbl_archive *archive, rbl
         if (rbl_is_loading(archive)) physics->awake.items[body->slot] = id;
     }
     rbl_transfer_floats(archive, RBL_FIELDS(body, mass, radius));
-    rbl_transfer(archive, body->load, body->scaled_mass, body->falling, body->changed, body->reshaped,
+    rbl_transfer(archive, body->load, body->scaled_mass, body->lift, body->sinking, body->is_lifted);
+    rbl_transfer(archive, body->falling, body->changed, body->reshaped,
                  body->woke_early);
     rbl_transfer_bytes(archive, RBL_FIELDS(body, stopped_on, slept_on));
     rbl_transfer_index(archive, body->sleeps_with, physics->bodies.count);

@@ -76,6 +76,9 @@ typedef struct {
 
     float load;              ///< Newtons with which other bodies squeeze it.
     float scaled_mass;       ///< The mass that the contact solver takes it to have: at least its own.
+    float lift;             ///< m/s2 with which something outside the solver holds it up in this call.
+    float sinking;          ///< m/s2 at which its weight and its contacts drew it down in the last step.
+    bool is_lifted;         ///< It had a `lift` in the last step in which it was awake.
     bool falling;            ///< Nothing held it up in the last step.
     bool changed;            ///< From outside, since its sweeps were last worked out.
     bool reshaped;           ///< Its centre of mass has moved within it since then.
@@ -472,6 +475,12 @@ static inline rbl_body *rbl_body_of_piece(const rbl_physics *physics, uint32_t p
 static inline rbl_body *rbl_body_in_slot(const rbl_physics *physics, uint32_t slot) {
     if (slot < physics->awake.count) return &physics->bodies.items[physics->awake.items[slot]];
     return rbl_body_of_piece(physics, physics->solver.kinematics.items[slot - physics->awake.count]);
+}
+
+/// Has the sweeps of a body that is awake worked out again before the next step.
+static inline void rbl_mark_changed(rbl_physics *physics, rbl_body_id id) {
+    if (!physics->bodies.items[id].changed) rbl_push(physics->heap, &physics->changed, id);
+    physics->bodies.items[id].changed = true;
 }
 
 /// Newtons along the normal.

@@ -23,6 +23,9 @@ static const float WILD_TURN = 1;
 /// Under this speed a body's energy is mostly the give of its contacts, and is left alone. m/s.
 static const float LEAST_CAPPED_SPEED = 0.5f;
 
+/// The most that a body is expected to be pressed down by, in its own weights.
+static const float MOST_SINKING = 100;
+
 /// The scale of a moving obstacle's spin: so small that no impulse affects it.
 static const float OBSTACLE_SCALE = 0x1p-30f;
 
@@ -226,7 +229,12 @@ static uint8_t end_body(const rbl_physics *physics, rbl_body *body, rbl_vec3 tur
     float rate = 1 / physics->substep_seconds;
     rbl_vec3 net_force = rbl_scale(rbl_sub(velocity->linear, solver->unconstrained[body->slot].linear),
                                    body->scaled_mass * rate);
-    body->falling = net_force.y < 0.5f * body->mass * physics->def.gravity;
+    float gravity = physics->def.gravity;
+    body->falling = net_force.y < body->mass * (0.5f * gravity - body->lift);
+    body->is_lifted = body->lift > 0;
+    // A push from above is likely to last only if something is holding the body up against it.
+    body->sinking = rbl_clamp(gravity - net_force.y / body->mass, 0, body->is_lifted ? MOST_SINKING * gravity : gravity);
+    if (physics->steps_left == 1) body->lift = 0;
     body->load = rbl_max(0.5f * (velocity->load * rate - rbl_length(net_force)), 0);
     rbl_rescale_mass(physics, body);
 

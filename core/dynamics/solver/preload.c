@@ -231,7 +231,6 @@ void rbl_unload_stack(rbl_physics *physics, uint32_t piece) {
         body->load = 0;
         body->scaled_mass = body->mass;
         body->falling = true;
-        if (!body->changed) rbl_push(physics->heap, &physics->changed, id);
-        body->changed = true;
+        rbl_mark_changed(physics, id);
     }
 }

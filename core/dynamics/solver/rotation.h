@@ -132,7 +132,7 @@ static void begin_bodies(const rbl_physics *physics, uint32_t begin, uint32_t en
             velocities[i] = &physics->solver.velocities[s.slots[i]];
             masses[i] = &physics->solver.masses[s.slots[i]];
             falls[i] = physics->def.gravity * (float)body->falling;
-            gravities[i] = body->slot ? physics->def.gravity : 0;
+            gravities[i] = body->slot ? physics->def.gravity - body->lift : 0;
         }
         lanes mass = gather(bodies, AT(rbl_body, mass)).v.x,
               scaled_mass = gather(bodies, AT(rbl_body, scaled_mass)).v.x;

@@ -95,7 +95,7 @@ static bool stop_at(const passage *self, const surface *met) {
            lacking = least_speed(self, met) + approach;
     if (lacking <= 0) return false;
     bool is_floor = met->body && met->body->is_held_up && met->normal.y > FLOOR_NORMAL;
-    rbl_near_body *yielding = is_floor || !met->body || !met->body->id ? NULL : met->body;
+    rbl_near_body *yielding = is_floor || !met->body || !met->body->id || met->body->is_bedded ? NULL : met->body;
     if (yielding) rbl_contacts_weigh(self->contacts, yielding);
     if (!yielding && node->inverse_mass == 0) return false;
 
@@ -233,6 +233,11 @@ void rbl_contacts_resolve(rbl_contacts *contacts, rbl_lattice *lattice, rbl_dbou
     rbl_assert(seconds > 0);
     passage self = {contacts, lattice, .seconds = seconds, .near_ground = paths.min.y < contacts->ground_top,
                     .near_parts = rbl_contacts_search(contacts, paths)};
+    for (uint32_t i = 0; i < contacts->bodies.count; i++) {
+        rbl_near_body *body = &contacts->bodies.items[i];
+        body->velocity.y -= body->sinking * seconds;
+        body->sunk += body->sinking * seconds;
+    }
     uint32_t count = self.near_ground || self.near_parts ? lattice->nodes.count : 0;
     contacts->work_ns += (uint64_t)count * POINT_NS;
     for (self.node = lattice->nodes.items; self.node < lattice->nodes.items + count; self.node++) {

@@ -87,13 +87,15 @@ static bool is_calm(const rbl_lattices *lattices, const rbl_lattice *lattice, do
 
 static bool carries_a_body(const rbl_contacts *contacts) {
     for (uint32_t i = 0; i < contacts->bodies.count; i++)
-        if (contacts->bodies.items[i].is_pushed) return true;
+        if (contacts->bodies.items[i].is_pushed && contacts->bodies.items[i].is_awake) return true;
     return false;
 }
 
 static void step_awake(rbl_lattices *lattices, rbl_lattice *lattice) {
     rbl_point_survey points = rbl_lattice_advance(lattices, lattice);
-    if (!is_calm(lattices, lattice, points.fastest) || carries_a_body(&lattices->contacts)) {
+    bool is_stirring = !is_calm(lattices, lattice, points.fastest);
+    if (is_stirring) rbl_contacts_wake_bedded(&lattices->contacts);
+    if (is_stirring || carries_a_body(&lattices->contacts)) {
         lattice->calm_seconds = 0;
         return;
     }

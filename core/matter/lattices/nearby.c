@@ -64,10 +64,15 @@ static uint32_t meet_body(rbl_contacts *contacts, rbl_body_id id) {
         .shift = rbl_dscale(rbl_widen(state.motion.velocity), contacts->seconds),
         .turn = rbl_dscale(rbl_widen(state.motion.spin), contacts->seconds),
         .mass = state.mass,
+        .sinking = state.sinking,
+        .sunk = state.sinking * contacts->seconds,
         .is_awake = !state.asleep,
+        .is_bedded = state.asleep && state.is_lifted,
         .is_held_up =
             fabsf(state.motion.velocity.y) < HELD_SPEED * context->rules.gravity * rbl_step_seconds(context),
     };
+    body.velocity.y -= body.sunk;
+    body.shift.y -= body.sunk * contacts->seconds / 2;
     *slot = contacts->bodies.count;
     rbl_push(&context->heap, &contacts->bodies, body);
     return *slot;
@@ -173,10 +178,18 @@ void rbl_contacts_commit(rbl_contacts *contacts) {
             rbl_push(&contacts->context->heap, &contacts->impacts, contacts->parts.items[i].impact);
     for (uint32_t i = 0; i < contacts->bodies.count; i++) {
         const rbl_near_body *body = &contacts->bodies.items[i];
-        if (body->is_pushed)
-            rbl_physics_set_motion(contacts->matter->physics, body->id,
-                                   (rbl_motion){rbl_narrow(body->velocity), rbl_narrow(body->spin)});
+        if (!body->is_pushed) continue;
+        rbl_dvec3 velocity = {body->velocity.x, body->velocity.y + body->sunk, body->velocity.z};
+        rbl_physics_bear(contacts->matter->physics, body->id,
+                         (rbl_motion){rbl_narrow(velocity), rbl_narrow(body->spin)},
+                         rbl_step_seconds(contacts->context));
     }
+}
+
+void rbl_contacts_wake_bedded(rbl_contacts *contacts) {
+    for (uint32_t i = 0; i < contacts->bodies.count; i++)
+        if (contacts->bodies.items[i].is_bedded)
+            rbl_physics_set_motion(contacts->matter->physics, contacts->bodies.items[i].id, (rbl_motion){0});
 }
 
 typedef struct {
