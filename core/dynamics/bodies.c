@@ -146,7 +146,7 @@ rbl_body_id rbl_physics_add_body(rbl_physics *physics, const rbl_body_def *def, 
     rbl_body_id id = add_empty_body(physics, (rbl_body){.center = rbl_point_from(def->pose.position),
                                                         .rotation = def->pose.rotation,
                                                         .sinking = physics->def.gravity,
-.falling = true});
+                                                        .falling = true});
     rbl_physics_add_pieces(physics, id, def->pieces, def->piece_count, ids);
     physics->bodies.items[id].motion = limited_motion(def->motion);
     return id;
@@ -208,7 +208,7 @@ rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, 
                                                         .motion = whole->motion,
                                                         .local_center = whole->local_center,
                                                         .sinking = whole->sinking,
-.falling = whole->falling,
+                                                        .falling = whole->falling,
                                                         .set_on = whole->set_on,
                                                         .ploughs_until = whole->ploughs_until});
     for (uint32_t i = 0; i < count; i++) {
@@ -251,11 +251,13 @@ void rbl_physics_bear(rbl_physics *physics, rbl_body_id body, rbl_motion motion,
     motion = limited_motion(motion);
     if (!borne->slot) {
         float speed = rbl_length(motion.velocity) + rbl_length(motion.spin) * borne->radius;
-        if (speed > UNFELT_SHARE * physics->def.gravity * seconds) rbl_physics_set_motion(physics, body, motion);
+        if (speed > UNFELT_SHARE * physics->def.gravity * seconds)
+            rbl_physics_set_motion(physics, body, motion);
         return;
     }
     // Anything past twice what it needs is a blow.
-    float lift = rbl_min((motion.velocity.y - borne->motion.velocity.y) / seconds, 2 * borne->sinking - borne->lift);
+    float lift =
+        rbl_min((motion.velocity.y - borne->motion.velocity.y) / seconds, 2 * borne->sinking - borne->lift);
     lift = rbl_max(lift, 0);
     motion.velocity.y -= lift * seconds;
     borne->lift += lift;

@@ -123,8 +123,8 @@ void rbl_physics_push(rbl_physics *physics, rbl_body_id body, rbl_vec3 impulse, 
 void rbl_physics_set_motion(rbl_physics *physics, rbl_body_id body, rbl_motion motion);
 
 /// Gives a body what something outside the solver does to it over the next call, which takes `seconds`. With
-/// nothing else acting on it, it would end with `motion`. What holds it up acts as a steady force, so the body
-/// can lie still on it, and fall asleep. The caller must wake it when that support moves.
+/// nothing else acting on it, it would end with `motion`. What holds it up acts as a steady force, so the
+/// body can lie still on it, and fall asleep. The caller must wake it when that support moves.
 void rbl_physics_bear(rbl_physics *physics, rbl_body_id body, rbl_motion motion, float seconds);
 
 /// Sets the motion of a body that has broken through what stopped it. Its landing is not over: for a moment,

@@ -4,9 +4,13 @@ rbl_body_state rbl_physics_body(const rbl_physics *physics, rbl_body_id body) {
     rbl_assert(rbl_is_body(physics, body));
     const rbl_body *b = &physics->bodies.items[body];
     rbl_point origin = rbl_point_add(b->center, rbl_negate(rbl_rotate(b->rotation, b->local_center)));
-    return (rbl_body_state){
-        {rbl_point_round(origin), b->rotation}, rbl_point_round(b->center), b->motion, b->mass, b->slot == 0,
- b->is_lifted, b->slot ? b->sinking - b->lift : 0};
+    return (rbl_body_state){{rbl_point_round(origin), b->rotation},
+                            rbl_point_round(b->center),
+                            b->motion,
+                            b->mass,
+                            b->slot == 0,
+                            b->is_lifted,
+                            b->slot ? b->sinking - b->lift : 0};
 }
 
 rbl_body_id rbl_physics_body_of(const rbl_physics *physics, rbl_piece_id piece) {

@@ -76,9 +76,9 @@ typedef struct {
 
     float load;              ///< Newtons with which other bodies squeeze it.
     float scaled_mass;       ///< The mass that the contact solver takes it to have: at least its own.
-    float lift;             ///< m/s2 with which something outside the solver holds it up in this call.
-    float sinking;          ///< m/s2 at which its weight and its contacts drew it down in the last step.
-    bool is_lifted;         ///< It had a `lift` in the last step in which it was awake.
+    float lift;              ///< m/s2 with which something outside the solver holds it up in this call.
+    float sinking;           ///< m/s2 at which its weight and its contacts drew it down in the last step.
+    bool is_lifted;          ///< It had a `lift` in the last step in which it was awake.
     bool falling;            ///< Nothing held it up in the last step.
     bool changed;            ///< From outside, since its sweeps were last worked out.
     bool reshaped;           ///< Its centre of mass has moved within it since then.

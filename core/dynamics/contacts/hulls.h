@@ -17,8 +17,9 @@ enum {
 /// An axis between edges that is this near a face's normal gives way to the face, which has more points.
 static const float FACE_LIKE_COSINE = 0.999f;
 
-/// The same for pieces that press on each other, if one has less than this inner radius in metres. Pushed at one
-/// edge alone, a thin rod would roll its other edge in within a step, and go on from one to the other for ever.
+/// The same for pieces that press on each other, if one has less than this inner radius in metres. Pushed at
+/// one edge alone, a thin rod would roll its other edge in within a step, and go on from one to the other for
+/// ever.
 static const float THIN_RADIUS = 0.015f;
 static const float THIN_FACE_LIKE_COSINE = 0.96f;
 

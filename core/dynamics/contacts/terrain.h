@@ -282,9 +282,9 @@ INLINE bool has_twin(const patch *p, rbl_vec3 position) {
     return false;
 }
 
-/// Reduces a patch, and gives the lowest of the points left over a patch of their own if there is room. A slab
-/// rocks over many small peaks in turn. Each that arrived unforeseen would be pushed back out, and so give it the
-/// energy to go on for ever.
+/// Reduces a patch, and gives the lowest of the points left over a patch of their own if there is room. A
+/// slab rocks over many small peaks in turn. Each that arrived unforeseen would be pushed back out, and so
+/// give it the energy to go on for ever.
 static void reduce_field_patch(patch *p, contact_result *out) {
     uint32_t count = p->count;
     reduce_patch(p);

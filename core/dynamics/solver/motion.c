@@ -233,7 +233,8 @@ static uint8_t end_body(const rbl_physics *physics, rbl_body *body, rbl_vec3 tur
     body->falling = net_force.y < body->mass * (0.5f * gravity - body->lift);
     body->is_lifted = body->lift > 0;
     // A push from above is likely to last only if something is holding the body up against it.
-    body->sinking = rbl_clamp(gravity - net_force.y / body->mass, 0, body->is_lifted ? MOST_SINKING * gravity : gravity);
+    body->sinking =
+        rbl_clamp(gravity - net_force.y / body->mass, 0, body->is_lifted ? MOST_SINKING * gravity : gravity);
     if (physics->steps_left == 1) body->lift = 0;
     body->load = rbl_max(0.5f * (velocity->load * rate - rbl_length(net_force)), 0);
     rbl_rescale_mass(physics, body);

@@ -95,7 +95,8 @@ static bool stop_at(const passage *self, const surface *met) {
            lacking = least_speed(self, met) + approach;
     if (lacking <= 0) return false;
     bool is_floor = met->body && met->body->is_held_up && met->normal.y > FLOOR_NORMAL;
-    rbl_near_body *yielding = is_floor || !met->body || !met->body->id || met->body->is_bedded ? NULL : met->body;
+    rbl_near_body *yielding =
+        is_floor || !met->body || !met->body->id || met->body->is_bedded ? NULL : met->body;
     if (yielding) rbl_contacts_weigh(self->contacts, yielding);
     if (!yielding && node->inverse_mass == 0) return false;
 

@@ -32,11 +32,11 @@ typedef struct {
     rbl_dvec3 center, velocity, spin;
     rbl_dvec3 shift, turn; ///< So far in this step.
     float mass;
-    float sinking; ///< m/s2 that all else gives it downward. The solver will apply that itself.
-    double sunk;   ///< m/s of that which are in `velocity`.
+    float sinking;            ///< m/s2 that all else gives it downward. The solver will apply that itself.
+    double sunk;              ///< m/s of that which are in `velocity`.
     rbl_mat3 inverse_inertia; ///< Once it is pushed.
     bool is_awake, is_pushed;
-    bool is_bedded; ///< It has fallen asleep on a lattice, and is fixed until one stirs.
+    bool is_bedded;  ///< It has fallen asleep on a lattice, and is fixed until one stirs.
     bool is_held_up; ///< It is not falling, so whatever carries it can carry the lattice too.
 } rbl_near_body;
 

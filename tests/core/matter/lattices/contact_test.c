@@ -177,6 +177,23 @@ static void a_sleeping_frame_catches_a_falling_slab_and_bears_its_weight(void **
     rbl_world_destroy(world);
 }
 
+static void a_board_sleeps_on_a_frame_and_falls_when_that_is_pulled_away(void **state) {
+    (void)state;
+    rbl_world *world = world_with("off");
+    frame_begin(&built, 1e6f, 10);
+    frame_block(&built, 2, 2, 2);
+    rbl_lattice_id id = frame_add(&built, world);
+    rbl_part_id board = loose_box(world, new_object(world, "board"), "wood", rbl_vec(1.5f, 0.05f, 1.5f),
+                                  rbl_vec(0.5f, 1.035f, 0.5f));
+    world_run(world, 6);
+    assert_true(rbl_world_lattice(world, id).asleep && !rbl_world_stats(world).awake);
+    assert_close(rbl_distance(rbl_world_part(world, board).position, rbl_vec(0.5f, 1.026f, 0.5f)), 0, 0.01);
+    for (uint32_t point = 1; point <= 8; point++) thrust(world, id, point, rbl_vec(200, 0, 0), 0.2);
+    world_run(world, 3);
+    assert_close(rbl_world_part(world, board).position.y, 0.025, 0.001);
+    rbl_world_destroy(world);
+}
+
 static void a_light_plank_on_the_ground_carries_a_heavy_frame_and_both_sleep(void **state) {
     (void)state;
     rbl_world *world = world_with("off");
@@ -200,6 +217,7 @@ int main(void) {
         cmocka_unit_test(a_sleeping_frame_falls_when_its_shelf_breaks),
         cmocka_unit_test(a_frame_and_a_loose_part_share_their_momentum),
         cmocka_unit_test(a_sleeping_frame_catches_a_falling_slab_and_bears_its_weight),
+        cmocka_unit_test(a_board_sleeps_on_a_frame_and_falls_when_that_is_pulled_away),
         cmocka_unit_test(a_light_plank_on_the_ground_carries_a_heavy_frame_and_both_sleep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
