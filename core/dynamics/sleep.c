@@ -273,6 +273,8 @@ static bool is_ready_to_sleep(const rbl_physics *physics, rbl_body_id id) {
 }
 
 void rbl_update_sleep(rbl_physics *physics) {
+    // A heap may fall asleep all at once, long after its busiest step.
+    rbl_reserve(physics->heap, &physics->fell_asleep, physics->awake.count);
     for (uint32_t i = 0; i < physics->sleep_contacts.count; i++) {
         rbl_sleep_contact contact = physics->sleep_contacts.items[i];
         rbl_count_force(physics, contact, rbl_manifold_push(&physics->manifolds.items[contact.manifold]));
