@@ -11,6 +11,7 @@
 
 /// The share of an error that one substep takes up, and the most speed that it does so with.
 static const float RECOVERY = 0.4f;
+static const float SHARED_RECOVERY = 0.18f; // A net rings unless this is under twice SHARED_SOFTNESS.
 static const float MOST_RECOVERY_SPEED = 4; // m/s, and radians a second.
 
 /// A row at a bound is freed if its speed is wrong by more than this. m/s, and radians a second.
@@ -84,6 +85,7 @@ static void linearise(const system_batch *s, float seconds) {
 /// Sets the speed that each row is to have if its impulse stays as it is.
 static void aim_rows(const system_batch *s, bool pushes) {
     float rate = 1 / s->physics->substep_seconds;
+    float recovery = s->kind == RBL_SYSTEM_SHARED ? SHARED_RECOVERY : RECOVERY;
     for (uint32_t i = 0; i < s->element_count; i++) {
         element *e = &s->elements[i];
         row *r = s->rows + s->placements[i].first_row;
@@ -100,7 +102,7 @@ static void aim_rows(const system_batch *s, bool pushes) {
                 continue;
             }
             r->target = !pushes ? splat(0)
-                                : clamped(r->error * (-RECOVERY * rate), splat(-MOST_RECOVERY_SPEED),
+                                : clamped(r->error * (-recovery * rate), splat(-MOST_RECOVERY_SPEED),
                                           splat(MOST_RECOVERY_SPEED)) -
                                       give;
             // A stop that is still apart may close its gap, and no more.
