@@ -7,12 +7,8 @@
 
 #include "core/dynamics/constraints/factor.h"
 #include "core/dynamics/constraints/flywheels.h"
+#include "core/dynamics/constraints/knots.h"
 #include "core/dynamics/constraints/rows.h"
-
-/// The share of an error that one substep takes up, and the most speed that it does so with.
-static const float RECOVERY = 0.4f;
-static const float SHARED_RECOVERY = 0.18f; // A net rings unless this is under twice SHARED_SOFTNESS.
-static const float MOST_RECOVERY_SPEED = 4; // m/s, and radians a second.
 
 /// A row at a bound is freed if its speed is wrong by more than this. m/s, and radians a second.
 static const float SPEED_TOLERANCE = 1e-5f;
@@ -101,10 +97,7 @@ static void aim_rows(const system_batch *s, bool pushes) {
                 r->target = -e->stiffness * e->stretch / spring_drag(s, e, r) - give;
                 continue;
             }
-            r->target = !pushes ? splat(0)
-                                : clamped(r->error * (-recovery * rate), splat(-MOST_RECOVERY_SPEED),
-                                          splat(MOST_RECOVERY_SPEED)) -
-                                      give;
+            r->target = pushes ? recovery_speed(r->error, recovery * rate) - give : splat(0);
             // A stop that is still apart may close its gap, and no more.
             if (r->kind == ROW_STOP) r->target = pick(r->error > 0, -r->error * rate, r->target);
         }
@@ -147,9 +140,12 @@ static void solve_free_rows(const system_batch *s) {
             r->wanted = pick(r->is_free, r->impulse, r->wanted);
         try_impulses(s);
     }
-    for (uint32_t i = 0; i < s->row_count; i++) s->unknowns[i] = WIDEN(shortfall(s, &s->rows[i]));
+    for (uint32_t i = 0; i < s->row_count; i++) {
+        lanes lack = shortfall(s, &s->rows[i]);
+        s->unknowns[i] = widened(&lack);
+    }
     substitute(s);
-    for (uint32_t i = 0; i < s->row_count; i++) s->rows[i].wanted += NARROW(s->unknowns[i]);
+    for (uint32_t i = 0; i < s->row_count; i++) s->rows[i].wanted += narrowed(s->unknowns[i]);
 }
 
 /// Holds each row that has passed a bound at that bound, and returns the lanes in which there was one.
@@ -306,18 +302,31 @@ static void store_batch(system_batch *s, const rbl_system_pass *pass, uint32_t i
     for (uint32_t i = 0; i < s->element_count; i++) store_element(s, i);
 }
 
-#define DEFINE_SYSTEM_PASS(name, each)                                               \
+static size_t batch_bytes(const rbl_system *system) {
+    return whole_lines(system->kind == RBL_SYSTEM_KNOT ? sizeof(knot_batch) : system_batch_bytes(system));
+}
+
+INLINE void *batch_at(const rbl_constraint_plan *plan, uint32_t index) {
+    return plan->memory + -(uintptr_t)plan->memory % RBL_CACHE_LINE_BYTES + plan->batches.items[index].offset;
+}
+
+#define DEFINE_SYSTEM_PASS(name, for_systems, for_knots)                             \
     static void name(void *context, uint32_t begin, uint32_t end, uint32_t worker) { \
         (void)worker;                                                                \
         const rbl_system_pass *pass = context;                                       \
-        for (uint32_t i = pass->first + begin; i < pass->first + end; i++)           \
-            each(batch_at(pass->physics, i), pass, i);                               \
+        const rbl_constraint_plan *plan = &pass->physics->plan;                      \
+        for (uint32_t i = pass->first + begin; i < pass->first + end; i++) {         \
+            if (plan->batches.items[i].kind == RBL_SYSTEM_KNOT)                      \
+                for_knots(batch_at(plan, i), pass, i);                               \
+            else                                                                     \
+                for_systems(batch_at(plan, i), pass, i);                             \
+        }                                                                            \
     }
 
-DEFINE_SYSTEM_PASS(start_systems, start_batch)
-DEFINE_SYSTEM_PASS(push_systems, push_batch)
-DEFINE_SYSTEM_PASS(relax_systems, relax_batch)
-DEFINE_SYSTEM_PASS(store_systems, store_batch)
+DEFINE_SYSTEM_PASS(start_systems, start_batch, start_knots)
+DEFINE_SYSTEM_PASS(push_systems, push_batch, push_knots)
+DEFINE_SYSTEM_PASS(relax_systems, relax_batch, relax_knots)
+DEFINE_SYSTEM_PASS(store_systems, store_batch, store_knots)
 
 const rbl_system_kernels RBL_SYSTEM_KERNELS = {
     batch_bytes,

@@ -178,8 +178,11 @@ static void add_mechanism(rbl_physics *physics, rbl_body_id start) {
     if (add_whole(physics, kind)) return;
     rbl_sort_indices(plan->order.items, plan->order.count);
     for (uint32_t i = 0; i < plan->order.count; i++) {
-        rbl_system single = lay_out_system(physics, &plan->order.items[i], 1, RBL_SYSTEM_SHARED);
-        single.color = pick_color(plan, &plan->edges.items[plan->order.items[i]]);
+        const rbl_edge *edge = &plan->edges.items[plan->order.items[i]];
+        rbl_system single =
+            lay_out_system(physics, &plan->order.items[i], 1,
+                           edge->form == RBL_CONSTRAINT_BALL ? RBL_SYSTEM_KNOT : RBL_SYSTEM_SHARED);
+        single.color = pick_color(plan, edge);
         rbl_push(physics->heap, &plan->systems, single);
     }
 }
@@ -208,7 +211,8 @@ static void make_batches(rbl_physics *physics) {
              end++)
             plan->substep_ns +=
                 (uint64_t)systems[end].row_count * ROW_NS + (uint64_t)systems[end].entry_count * ENTRY_NS;
-        rbl_push(physics->heap, &plan->batches, (rbl_system_batch){first, end - first, bytes});
+        rbl_push(physics->heap, &plan->batches,
+                 (rbl_system_batch){first, end - first, systems[first].kind, bytes});
         bytes += rbl_system_kernels_of(physics)->batch_bytes(&systems[first]);
         if (end == plan->systems.count || systems[end].color != systems[first].color)
             rbl_push(physics->heap, &plan->color_ends, plan->batches.count);

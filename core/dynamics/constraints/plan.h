@@ -32,6 +32,7 @@ typedef enum {
     RBL_SYSTEM_TREE,   ///< A mechanism in which no constraint can work against the others.
     RBL_SYSTEM_LOOPED, ///< Any other whole mechanism.
     RBL_SYSTEM_SHARED, ///< A constraint that shares its bodies with other systems.
+    RBL_SYSTEM_KNOT,   ///< Such a constraint that is a ball.
 } rbl_system_kind;
 
 typedef struct {
@@ -45,7 +46,8 @@ typedef struct {
 
 typedef struct {
     uint32_t first, count; ///< In `systems`.
-    size_t offset;         ///< Of its bytes in `memory`.
+    rbl_system_kind kind;
+    size_t offset; ///< Of its bytes in `memory`.
 } rbl_system_batch;
 
 /// What planning knows of a body.

@@ -18,19 +18,14 @@ typedef struct {
     lanes3 arms[2];
 } row_writer;
 
-INLINE lanes3 scaled_turn(const member *m, lanes3 torque) {
-    return (lanes3){dot3(m->unscale[0], torque), dot3(m->unscale[1], torque), dot3(m->unscale[2], torque)};
-}
-
-INLINE lanes3 negated(lanes3 v) { return (lanes3){-v.x, -v.y, -v.z}; }
-
 INLINE void write_row(row_writer *w, bool is_angular, lanes3 direction, lanes error) {
     row *r = w->next++;
     r->is_angular = is_angular;
     r->direction = direction;
     r->error = error;
-    r->turn[0] = scaled_turn(w->members[0], is_angular ? direction : cross3(w->arms[0], direction));
-    r->turn[1] = scaled_turn(w->members[1], is_angular ? negated(direction) : cross3(direction, w->arms[1]));
+    r->turn[0] = scaled_turn(w->members[0]->unscale, is_angular ? direction : cross3(w->arms[0], direction));
+    r->turn[1] =
+        scaled_turn(w->members[1]->unscale, is_angular ? negated(direction) : cross3(direction, w->arms[1]));
 }
 
 INLINE lanes3 unit_axis(uint32_t k) { return (lanes3){splat(k == 0), splat(k == 1), splat(k == 2)}; }
@@ -134,7 +129,5 @@ static void place_member(const system_batch *s, member *m, float seconds) {
     velocity_lanes moved = gather_velocities(s->physics->solver.displacements, m->slots);
     m->shift = add3(moved.linear, scale3(m->carried.linear, splat(seconds)));
     lanes3 turn = add3(moved.angular, scale3(m->carried.angular, splat(seconds)));
-    turn = add3(add3(scale3(m->unscale[0], turn.x), scale3(m->unscale[1], turn.y)),
-                scale3(m->unscale[2], turn.z));
-    m->turned = compose(from_turn(flushed_speeds(turn)), m->rotation);
+    m->turned = compose(from_turn(flushed_speeds(unscaled_turn(m->unscale, turn))), m->rotation);
 }

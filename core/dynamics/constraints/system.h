@@ -2,13 +2,9 @@
 /// back. Spare lanes repeat the last system, and write what it writes.
 #pragma once
 
+#include "core/dynamics/constraints/doubles.h"
 #include "core/dynamics/constraints/stages.h"
 #include "core/dynamics/solver/rotation.h"
-
-/// A heavy load on light links makes a matrix that floats cannot factor.
-typedef double doubles __attribute__((vector_size(WIDTH * sizeof(double)), aligned(sizeof(lanes))));
-#define WIDEN(v) __builtin_convertvector(v, doubles)
-#define NARROW(v) __builtin_convertvector(v, lanes)
 
 /// The scale of a fixed end's spin: so small that no impulse affects it.
 static const float FIXED_END_SCALE = 0x1p-30f;
@@ -18,6 +14,14 @@ static const float UNBOUNDED = 1e30f;
 /// Constraints in a loop may disagree, if only by rounding, and would then fight with forces that have no
 /// limit. So each gives as a spring would: a unit impulse leaves this speed, divided by the system's mass.
 static const float LOOP_COMPLIANCE = 0.02f;
+
+/// A constraint that is solved apart from its neighbours must give, as a contact does, or they would ring.
+static const float SHARED_SOFTNESS = 0.1f;
+
+/// The share of an error that one substep takes up, and the most speed that it does so with.
+static const float RECOVERY = 0.4f;
+static const float SHARED_RECOVERY = 0.18f; // A net rings unless this is under twice SHARED_SOFTNESS.
+static const float MOST_RECOVERY_SPEED = 4; // m/s, and radians a second.
 
 /// A velocity or a change of it, with the spin scaled as in rbl_solver_velocity.
 typedef struct {
@@ -94,21 +98,19 @@ typedef struct {
     member *members;
     element *elements;
     row *rows;
-    doubles *matrix, *unknowns;
+    double_lanes *matrix, *unknowns;
 } system_batch;
 
 static size_t whole_lines(size_t bytes) { return bytes + -bytes % RBL_CACHE_LINE_BYTES; }
 
-static size_t batch_bytes(const rbl_system *system) {
-    return whole_lines(whole_lines(sizeof(system_batch)) + system->member_count * sizeof(member) +
-                       system->count * sizeof(element) + system->row_count * sizeof(row) +
-                       ((size_t)system->entry_count + system->row_count) * sizeof(doubles));
+static size_t system_batch_bytes(const rbl_system *system) {
+    return whole_lines(sizeof(system_batch)) + system->member_count * sizeof(member) +
+           system->count * sizeof(element) + system->row_count * sizeof(row) +
+           ((size_t)system->entry_count + system->row_count) * sizeof(double_lanes);
 }
 
-static system_batch *batch_at(const rbl_physics *physics, uint32_t index) {
-    const rbl_constraint_plan *plan = &physics->plan;
-    char *aligned = plan->memory + -(uintptr_t)plan->memory % RBL_CACHE_LINE_BYTES;
-    return (system_batch *)(aligned + plan->batches.items[index].offset);
+INLINE const rbl_system *system_in_lane(const rbl_physics *physics, rbl_system_batch batch, uint32_t lane) {
+    return &physics->plan.systems.items[batch.first + (lane < batch.count ? lane : batch.count - 1)];
 }
 
 static void lay_out_batch(system_batch *s, const rbl_physics *physics, rbl_system_batch batch) {
@@ -119,11 +121,11 @@ static void lay_out_batch(system_batch *s, const rbl_physics *physics, rbl_syste
                         .member_count = first->member_count,
                         .row_count = first->row_count,
                         .kind = first->kind};
-    for (uint32_t i = 0; i < WIDTH; i++) s->lanes[i] = first + (i < batch.count ? i : batch.count - 1);
+    for (uint32_t i = 0; i < WIDTH; i++) s->lanes[i] = system_in_lane(physics, batch, i);
     s->members = (member *)((char *)s + whole_lines(sizeof *s));
     s->elements = (element *)(s->members + s->member_count);
     s->rows = (row *)(s->elements + s->element_count);
-    s->unknowns = (doubles *)(s->rows + s->row_count);
+    s->unknowns = (double_lanes *)(s->rows + s->row_count);
     s->matrix = s->unknowns + s->row_count;
 }
 
@@ -139,6 +141,35 @@ INLINE lanes3 times3(lanes3 a, lanes3 b) { return (lanes3){a.x * b.x, a.y * b.y,
 
 INLINE lanes length3(lanes3 v) { return root(dot3(v, v)); }
 INLINE lanes clamped(lanes v, lanes low, lanes high) { return lesser(greater(v, low), high); }
+
+INLINE lanes3 negated(lanes3 v) { return (lanes3){-v.x, -v.y, -v.z}; }
+
+/// What a torque does to a body's scaled spin, and the spin in world space for a scaled one.
+INLINE lanes3 scaled_turn(const lanes3 unscale[3], lanes3 torque) {
+    return (lanes3){dot3(unscale[0], torque), dot3(unscale[1], torque), dot3(unscale[2], torque)};
+}
+
+INLINE lanes3 unscaled_turn(const lanes3 unscale[3], lanes3 turn) {
+    return add3(add3(scale3(unscale[0], turn.x), scale3(unscale[1], turn.y)), scale3(unscale[2], turn.z));
+}
+
+/// The speed that takes up an error at a rate, which is in shares a second.
+INLINE lanes recovery_speed(lanes error, float rate) {
+    return clamped(error * -rate, splat(-MOST_RECOVERY_SPEED), splat(MOST_RECOVERY_SPEED));
+}
+
+INLINE lanes breaking_impulse(lanes limit, float seconds) {
+    return pick(limit > 0, limit * seconds, splat(UNBOUNDED));
+}
+
+/// The first constraint of each system of a batch.
+INLINE void find_single_constraints(const rbl_physics *physics, uint32_t batch, void *constraints[WIDTH]) {
+    const rbl_constraint_plan *plan = &physics->plan;
+    for (uint32_t i = 0; i < WIDTH; i++)
+        constraints[i] =
+            &plan->constraints[plan->placed
+                                   .items[system_in_lane(physics, plan->batches.items[batch], i)->first]];
+}
 
 static void find_constraints(const system_batch *s, uint32_t index, void *constraints[WIDTH]) {
     const rbl_constraint_plan *plan = &s->physics->plan;
@@ -166,30 +197,46 @@ static void read_member(const system_batch *s, uint32_t index) {
     m->carried = m->applied = (motion_lanes){0};
 }
 
+INLINE rbl_point center_of_end(const rbl_constraint *c, int end, const rbl_body *body) {
+    return c->ends[end].piece ? body->center : rbl_point_from(c->ends[end].frame.position);
+}
+
+/// From the second end's centre of mass to the first's. A fixed end's is at its anchor.
+INLINE lanes3 offset_between(const void *const constraints[WIDTH], const void *const first[WIDTH],
+                             const void *const second[WIDTH]) {
+    float offsets[3][WIDTH];
+    for (uint32_t i = 0; i < WIDTH; i++) {
+        rbl_vec3 offset = rbl_point_sub(center_of_end(constraints[i], 0, first[i]),
+                                        center_of_end(constraints[i], 1, second[i]));
+        offsets[0][i] = offset.x, offsets[1][i] = offset.y, offsets[2][i] = offset.z;
+    }
+    return (lanes3){load(offsets[0]), load(offsets[1]), load(offsets[2])};
+}
+
+/// Where an end begins in a constraint's record of floats.
+INLINE uint32_t end_at(uint32_t end) {
+    return end ? AT(rbl_constraint, ends[1]) : AT(rbl_constraint, ends[0]);
+}
+
+/// An end's anchor from that centre, in its body's frame.
+INLINE lanes3 anchor_of(const void *const constraints[WIDTH], uint32_t end, const void *const bodies[WIDTH],
+                        mask is_fixed) {
+    lanes3 anchor = gather(constraints, end_at(end) + AT(rbl_constraint_end, frame.position)).v;
+    return pick3(is_fixed, (lanes3){0}, sub3(anchor, gather(bodies, AT(rbl_body, local_center)).v));
+}
+
 static void read_ends(const system_batch *s, uint32_t index, const void *const constraints[WIDTH]) {
     element *e = &s->elements[index];
     const uint32_t *members = s->placements[index].members;
     const void *bodies[2][WIDTH];
-    float offsets[3][WIDTH];
-    for (uint32_t i = 0; i < WIDTH; i++) {
-        rbl_point centers[2];
-        for (uint32_t end = 0; end < 2; end++) {
-            const rbl_constraint_end *own = &((const rbl_constraint *)constraints[i])->ends[end];
-            const rbl_body *body = bodies[end][i] = body_of_member(s, members[end], i);
-            centers[end] = own->piece ? body->center : rbl_point_from(own->frame.position);
-        }
-        rbl_vec3 offset = rbl_point_sub(centers[0], centers[1]);
-        offsets[0][i] = offset.x, offsets[1][i] = offset.y, offsets[2][i] = offset.z;
-    }
-    e->offset = (lanes3){load(offsets[0]), load(offsets[1]), load(offsets[2])};
+    for (uint32_t i = 0; i < WIDTH; i++)
+        for (uint32_t end = 0; end < 2; end++) bodies[end][i] = body_of_member(s, members[end], i);
+    e->offset = offset_between(constraints, bodies[0], bodies[1]);
     for (uint32_t end = 0; end < 2; end++) {
         member *m = &s->members[members[end]];
-        uint32_t own =
-            AT(rbl_constraint, ends) + end * (uint32_t)(sizeof(rbl_constraint_end) / sizeof(float));
-        lanes3 anchor = gather(constraints, own + AT(rbl_constraint_end, frame.position)).v;
-        anchor = sub3(anchor, gather(bodies[end], AT(rbl_body, local_center)).v);
+        uint32_t own = end_at(end);
         mask is_fixed = m->inverse_mass == 0;
-        e->anchors[end] = scale3(anchor, only(~is_fixed, splat(1)));
+        e->anchors[end] = anchor_of(constraints, end, bodies[end], is_fixed);
         e->frames[end] = gather(constraints, own + AT(rbl_constraint_end, frame.rotation));
         if (!bits(is_fixed)) continue;
         m->carried.linear = gather(constraints, own + AT(rbl_constraint_end, motion.velocity)).v;
@@ -266,8 +313,8 @@ static void read_element(system_batch *s, uint32_t index) {
     for (uint32_t i = 0; i < WIDTH; i++) forces[i] = ((const rbl_constraint *)found[i])->recent_force;
     e->recent_force = load(forces);
     lanes4 limits = gather(constraints, AT(rbl_constraint, break_force));
-    e->break_force = pick(limits.v.x > 0, limits.v.x * seconds, splat(UNBOUNDED));
-    e->break_torque = pick(limits.v.y > 0, limits.v.y * seconds, splat(UNBOUNDED));
+    e->break_force = breaking_impulse(limits.v.x, seconds);
+    e->break_torque = breaking_impulse(limits.v.y, seconds);
     e->is_broken = (mask){0};
     if (bits((limits.v.x > 0) | (limits.v.y > 0))) s->can_break = s->has_bounds = true;
 }

@@ -25,7 +25,7 @@ static rbl_constraint_id tie(rbl_world *world, rbl_constraint_def def) {
 enum { NET_SIDE = 16 };
 
 /// A curtain that hangs by its top row, and is too wide to be solved at once. Returns a bead of its hem.
-static rbl_part_id hang_net(rbl_world *world, rbl_constraint_id hooks[NET_SIDE]) {
+static rbl_part_id hang_net(rbl_world *world, rbl_constraint_type across, rbl_constraint_id hooks[NET_SIDE]) {
     rbl_part_id beads[NET_SIDE][NET_SIDE];
     for (int row = 0; row < NET_SIDE; row++) {
         for (int column = 0; column < NET_SIDE; column++) {
@@ -36,8 +36,7 @@ static rbl_part_id hang_net(rbl_world *world, rbl_constraint_id hooks[NET_SIDE])
                                    rbl_vec(at.x, at.y + PITCH / 2, 0)));
             if (!row) hooks[column] = above;
             if (column)
-                tie(world, tie_def(RBL_CONSTRAINT_BALL, own, beads[row][column - 1],
-                                   rbl_vec(at.x - PITCH / 2, at.y, 0)));
+                tie(world, tie_def(across, own, beads[row][column - 1], rbl_vec(at.x - PITCH / 2, at.y, 0)));
         }
     }
     return beads[NET_SIDE - 1][0];
@@ -47,7 +46,7 @@ static void a_net_bears_its_weight_and_keeps_its_bits(void **state) {
     (void)state;
     rbl_world *world = world_with("off");
     rbl_constraint_id hooks[NET_SIDE];
-    rbl_part_id hem = hang_net(world, hooks);
+    rbl_part_id hem = hang_net(world, RBL_CONSTRAINT_WELD, hooks);
     world_run(world, 2.5);
     float lift = 0, weight = NET_SIDE * NET_SIDE * rbl_world_part(world, hem).mass * GRAVITY;
     for (int i = 0; i < NET_SIDE; i++) lift += rbl_world_constraint(world, hooks[i]).force.y;
@@ -56,6 +55,27 @@ static void a_net_bears_its_weight_and_keeps_its_bits(void **state) {
                  0.005 * PITCH * NET_SIDE);
     assert_true(rbl_world_push(world, &(rbl_push_def){hem, .impulse = {100, 0, 300}}, NULL));
     assert_copies_keep_step(world, 8, 4);
+    rbl_world_destroy(world);
+}
+
+static void a_knot_of_a_net_breaks(void **state) {
+    (void)state;
+    rbl_world *world = world_with("off");
+    rbl_constraint_id hooks[NET_SIDE];
+    rbl_part_id hem = hang_net(world, RBL_CONSTRAINT_BALL, hooks);
+    float weight = rbl_world_part(world, hem).mass * GRAVITY;
+    rbl_constraint_id tassels[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        rbl_part_id above = {hem.index + 8 * i};
+        rbl_vec3 at = rbl_world_part(world, above).position;
+        rbl_constraint_def def =
+            tie_def(RBL_CONSTRAINT_BALL, bead(world, rbl_vec(at.x, at.y - PITCH, 0)), above, at);
+        def.break_force = (i ? 3 : 0.5f) * weight;
+        tassels[i] = tie(world, def);
+    }
+    assert_copies_keep_step(world, 15, 15);
+    assert_true(rbl_world_constraint(world, tassels[0]).broken);
+    assert_false(rbl_world_constraint(world, tassels[1]).broken);
     rbl_world_destroy(world);
 }
 
@@ -146,6 +166,7 @@ static void constraints_are_forgotten_with_their_objects(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_net_bears_its_weight_and_keeps_its_bits),
+        cmocka_unit_test(a_knot_of_a_net_breaks),
         cmocka_unit_test(lanes_and_saves_change_no_bit),
         cmocka_unit_test(a_damaged_save_is_refused_or_survived),
         cmocka_unit_test(a_sleeper_still_hangs_when_its_caches_are_lost),

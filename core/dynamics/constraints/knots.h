@@ -1,0 +1,216 @@
+/// Knots: the ball constraints of a net, each solved apart from the others. A net has thousands, so they have
+/// a kernel of their own, with a quarter of the state of a system and its three rows solved in closed form.
+#pragma once
+
+#include "core/dynamics/constraints/system.h"
+
+typedef struct {
+    uint32_t slots[WIDTH];
+    lanes3 unscale[3];
+    lanes inverse_mass;
+    lanes3 first_arm, arm; ///< From the centre of mass: as the step began, and now.
+    lanes3 applied;        ///< What the knot has done to the scaled spin in this substep.
+} knot_end;
+
+typedef struct {
+    knot_end ends[2];
+    lanes3 offset; ///< From the second end's centre to the first's, as the step began.
+    lanes3 drift;  ///< What a fixed end's motion adds to the speed at which the ends part.
+    lanes3 error, impulse, compliance;
+    lanes3 diagonal, corners; ///< Of the symmetric matrix that takes speeds to impulses: yz, zx and xy.
+    lanes break_force;        ///< As an impulse.
+    mask is_broken;
+} knot_batch;
+
+INLINE lanes3 apply_symmetric(lanes3 diagonal, lanes3 corners, lanes3 v) {
+    return add3(times3(diagonal, v),
+                (lanes3){corners.z * v.y + corners.y * v.z, corners.x * v.z + corners.z * v.x,
+                         corners.y * v.x + corners.x * v.y});
+}
+
+INLINE void invert_knots(knot_batch *k) {
+    lanes straight = k->ends[0].inverse_mass + k->ends[1].inverse_mass;
+    lanes3 d = {straight, straight, straight}, c = {0};
+    for (const knot_end *end = k->ends; end < k->ends + 2; end++) {
+        for (int axis = 0; axis < 3; axis++) {
+            lanes3 t = cross3(end->unscale[axis], end->arm);
+            d = add3(d, times3(t, t));
+            c = add3(c, (lanes3){t.y * t.z, t.z * t.x, t.x * t.y});
+        }
+    }
+    k->compliance = scale3(d, splat(SHARED_SOFTNESS));
+    // In units of the largest entry, so that the determinant is in range for a body of any mass.
+    lanes unit = 1 / greater(d.x, greater(d.y, d.z));
+    d = scale3(add3(d, k->compliance), unit), c = scale3(c, unit);
+    lanes3 diagonal = {d.y * d.z - c.x * c.x, d.z * d.x - c.y * c.y, d.x * d.y - c.z * c.z};
+    lanes3 corners = {c.y * c.z - c.x * d.x, c.z * c.x - c.y * d.y, c.x * c.y - c.z * d.z};
+    lanes scale = only(~k->is_broken, unit / (d.x * diagonal.x + c.z * corners.z + c.y * corners.y));
+    k->diagonal = scale3(diagonal, scale);
+    k->corners = scale3(corners, scale);
+}
+
+/// The bodies of a batch of knots while a pass works on them.
+typedef struct {
+    velocity_lanes of[2];
+} knot_velocities;
+
+INLINE knot_velocities read_knots(const rbl_physics *physics, const knot_batch *k) {
+    return (knot_velocities){{gather_velocities(physics->solver.velocities, k->ends[0].slots),
+                              gather_velocities(physics->solver.velocities, k->ends[1].slots)}};
+}
+
+INLINE void write_knots(const rbl_physics *physics, const knot_batch *k, const knot_velocities *v) {
+    for (int i = 0; i < 2; i++)
+        scatter_velocities(physics->solver.velocities, k->ends[i].slots, physics->awake.count - 1, v->of[i]);
+}
+
+INLINE void turn_end(knot_end *end, velocity_lanes *v, lanes3 change) {
+    v->angular = add3(v->angular, change);
+    end->applied = add3(end->applied, change);
+}
+
+INLINE lanes3 turn_of_impulse(const knot_batch *k, int i, lanes3 impulse) {
+    const knot_end *end = &k->ends[i];
+    return scaled_turn(end->unscale, i ? cross3(impulse, end->arm) : cross3(end->arm, impulse));
+}
+
+INLINE void pull_knots(knot_batch *k, knot_velocities *v, lanes3 impulse) {
+    v->of[0].linear = add3(v->of[0].linear, scale3(impulse, k->ends[0].inverse_mass));
+    v->of[1].linear = sub3(v->of[1].linear, scale3(impulse, k->ends[1].inverse_mass));
+    for (int i = 0; i < 2; i++) turn_end(&k->ends[i], &v->of[i], turn_of_impulse(k, i, impulse));
+    k->impulse = add3(k->impulse, impulse);
+}
+
+/// The impulse that has the ends part at a speed.
+INLINE lanes3 impulse_for(const knot_batch *k, const knot_velocities *v, lanes3 speed) {
+    lanes3 at[2];
+    for (int i = 0; i < 2; i++)
+        at[i] = add3(v->of[i].linear,
+                     cross3(unscaled_turn(k->ends[i].unscale, v->of[i].angular), k->ends[i].arm));
+    return apply_symmetric(k->diagonal, k->corners, sub3(speed, add3(sub3(at[0], at[1]), k->drift)));
+}
+
+/// The constraints of a colour lie too far apart for the processor to see the next ones coming.
+INLINE void prefetch_constraints(const rbl_physics *physics, uint32_t batch) {
+    if (batch >= physics->plan.batches.count) return;
+    void *constraints[WIDTH];
+    find_single_constraints(physics, batch, constraints);
+    for (uint32_t i = 0; i < WIDTH; i++) rbl_prefetch(constraints[i], sizeof(rbl_constraint));
+}
+
+static void start_knots(knot_batch *k, const rbl_system_pass *pass, uint32_t index) {
+    const rbl_physics *physics = pass->physics;
+    prefetch_constraints(physics, index + 2);
+    void *found[WIDTH];
+    find_single_constraints(physics, index, found);
+    const void *const *constraints = (const void *const *)found;
+    const void *bodies[2][WIDTH];
+    rbl_system_batch batch = physics->plan.batches.items[index];
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+        const uint32_t *members =
+            physics->plan.members.items + system_in_lane(physics, batch, lane)->first_member;
+        for (int i = 0; i < 2; i++) {
+            bodies[i][lane] = &physics->bodies.items[members[i]];
+            k->ends[i].slots[lane] = physics->bodies.items[members[i]].slot;
+        }
+    }
+    k->offset = offset_between(constraints, bodies[0], bodies[1]);
+    k->drift = sub3(gather(constraints, AT(rbl_constraint, ends[0].motion)).v,
+                    gather(constraints, AT(rbl_constraint, ends[1].motion)).v);
+    for (uint32_t i = 0; i < 2; i++) {
+        knot_end *end = &k->ends[i];
+        mass_lanes mass = gather_masses(physics->solver.masses, end->slots);
+        end->unscale[0] = mass.x, end->unscale[1] = mass.y, end->unscale[2] = mass.z;
+        end->inverse_mass = mass.inverse_mass;
+        end->first_arm = end->arm = rotated(gather(bodies[i], AT(rbl_body, rotation)),
+                                            anchor_of(constraints, i, bodies[i], mass.inverse_mass == 0));
+        end->applied = (lanes3){0};
+    }
+    k->error = add3(k->offset, sub3(k->ends[0].arm, k->ends[1].arm));
+    k->break_force = breaking_impulse(SETTING(constraints, break_force), physics->substep_seconds);
+    k->is_broken = (mask){0};
+    k->impulse = (lanes3){0};
+    invert_knots(k);
+    knot_velocities v = read_knots(physics, k);
+    pull_knots(
+        k, &v,
+        scale3(gather(constraints, AT(rbl_constraint, row_forces)).v, splat(physics->substep_seconds)));
+    write_knots(physics, k, &v);
+}
+
+/// Where a system would need a flywheel, a knot takes the same share of the body's spin away.
+INLINE void steady_end(knot_end *end, velocity_lanes *v, lanes pull_squared) {
+    lanes3 ease = {dot3(end->unscale[0], end->unscale[0]), dot3(end->unscale[1], end->unscale[1]),
+                   dot3(end->unscale[2], end->unscale[2])};
+    lanes3 ratio = scale3(ease, root(pull_squared * dot3(end->arm, end->arm)));
+    if (!bits((ratio.x > 1) | (ratio.y > 1) | (ratio.z > 1))) return;
+    lanes one = splat(1);
+    turn_end(end, v,
+             times3(v->angular, (lanes3){1 / greater(ratio.x, one) - 1, 1 / greater(ratio.y, one) - 1,
+                                         1 / greater(ratio.z, one) - 1}));
+}
+
+static void push_knots(knot_batch *k, const rbl_system_pass *pass, uint32_t index) {
+    (void)index;
+    float seconds = pass->physics->substep_seconds;
+    knot_velocities v = read_knots(pass->physics, k);
+    lanes pull_squared = dot3(k->impulse, k->impulse) * (seconds * seconds);
+    for (int i = 0; i < 2; i++) {
+        // The last substep's impulse has been given again, and is moved to where the arm is now.
+        turn_end(&k->ends[i], &v.of[i], sub3(turn_of_impulse(k, i, k->impulse), k->ends[i].applied));
+        steady_end(&k->ends[i], &v.of[i], pull_squared);
+    }
+    float rate = SHARED_RECOVERY / seconds;
+    lanes3 speed = {recovery_speed(k->error.x, rate), recovery_speed(k->error.y, rate),
+                    recovery_speed(k->error.z, rate)};
+    pull_knots(k, &v, impulse_for(k, &v, sub3(speed, times3(k->compliance, k->impulse))));
+    write_knots(pass->physics, k, &v);
+}
+
+/// Writes their loads to the constraints of the lanes that `where` picks.
+static void store_knot_loads(const rbl_physics *physics, uint32_t index, const lanes3 *impulse,
+                             const mask *where, bool are_broken) {
+    void *constraints[WIDTH];
+    find_single_constraints(physics, index, constraints);
+    lanes3 force = flushed_speeds(scale3(*impulse, splat(1 / physics->substep_seconds)));
+    for (uint32_t i = 0; i < WIDTH; i++) {
+        rbl_constraint *c = constraints[i];
+        if (!(*where)[i]) continue;
+        c->force = rbl_vec(force.x[i], force.y[i], force.z[i]);
+        memcpy(c->row_forces, &c->force, sizeof c->force);
+        c->is_broken = are_broken;
+    }
+}
+
+static void relax_knots(knot_batch *k, const rbl_system_pass *pass, uint32_t index) {
+    const rbl_physics *physics = pass->physics;
+    lanes3 moved[2];
+    for (int i = 0; i < 2; i++) {
+        knot_end *end = &k->ends[i];
+        velocity_lanes shift = gather_velocities(physics->solver.displacements, end->slots);
+        end->arm =
+            rotated(from_turn(flushed_speeds(unscaled_turn(end->unscale, shift.angular))), end->first_arm);
+        moved[i] = add3(shift.linear, end->arm);
+    }
+    lanes3 drifted = scale3(k->drift, splat((float)(pass->substep + 1) * physics->substep_seconds));
+    k->error = add3(add3(k->offset, drifted), sub3(moved[0], moved[1]));
+    invert_knots(k);
+    knot_velocities v = read_knots(physics, k);
+    lanes3 change = impulse_for(k, &v, (lanes3){0}), wanted = add3(k->impulse, change);
+    mask breaks = length3(wanted) > k->break_force;
+    if (bits(breaks)) {
+        store_knot_loads(physics, index, &wanted, &breaks, true);
+        change = pick3(breaks, negated(k->impulse), change);
+        k->is_broken |= breaks;
+        k->diagonal = pick3(breaks, (lanes3){0}, k->diagonal);
+        k->corners = pick3(breaks, (lanes3){0}, k->corners);
+    }
+    pull_knots(k, &v, change);
+    write_knots(physics, k, &v);
+}
+
+static void store_knots(const knot_batch *k, const rbl_system_pass *pass, uint32_t index) {
+    prefetch_constraints(pass->physics, index + 2);
+    mask holds = ~k->is_broken;
+    store_knot_loads(pass->physics, index, &k->impulse, &holds, false);
+}
