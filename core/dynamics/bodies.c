@@ -1,6 +1,7 @@
 // Making, changing and removing bodies between steps.
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/broadphase/compound.h"
 #include "core/dynamics/sleep.h"
 #include "core/dynamics/solver/solver.h"
 
@@ -50,10 +51,12 @@ static void attach_piece(rbl_physics *physics, rbl_body_id id, uint32_t index) {
     physics->piece_count++;
     if (body->piece_count++ == 0) body->moments = (rbl_moments){.origin = piece->local.position};
     weigh_piece(body, piece, 1);
-    physics->sweeps.items[index].slot = body->slot;
+    rbl_list_piece(physics, index);
 }
 
-static void detach_piece(rbl_physics *physics, const rbl_piece *piece) {
+static void detach_piece(rbl_physics *physics, uint32_t index) {
+    const rbl_piece *piece = &physics->pieces.items[index];
+    rbl_unlist_piece(physics, index);
     rbl_body *body = &physics->bodies.items[piece->body];
     *(piece->previous ? &physics->pieces.items[piece->previous].next : &body->first_piece) = piece->next;
     if (piece->next) physics->pieces.items[piece->next].previous = piece->previous;
@@ -90,26 +93,19 @@ static void update_mass(rbl_physics *physics, rbl_body *body) {
     derive_mass(body);
 }
 
-/// Puts a piece of a body in the tree, to have its pairs searched for in the next step.
-static void enter_piece(rbl_physics *physics, const rbl_body *body, uint32_t index) {
-    rbl_piece *piece = &physics->pieces.items[index];
-    rbl_place_piece(body, piece);
-    piece->drift = RBL_FAR;
-    physics->sweeps.items[index].box = rbl_piece_bounds(physics, piece);
-    rbl_wide_insert(&physics->tree, physics->heap, index, physics->sweeps.items[index].box);
-    rbl_buffer_move(physics, index);
-}
-
 /// Has a piece's pairs searched for as if it were new.
 static void forget_pairs(rbl_physics *physics, uint32_t piece) {
+    if (!physics->pieces.items[piece].is_exposed) return;
     rbl_drop_pairs(physics, piece);
     physics->proxies.items[piece].searched = RBL_BOUNDS_EMPTY;
     rbl_buffer_move(physics, piece);
 }
 
 void rbl_forget_contacts(rbl_physics *physics) {
-    for (rbl_body_id id = 1; id < physics->bodies.count; id++)
+    for (rbl_body_id id = 1; id < physics->bodies.count; id++) {
         if (physics->bodies.items[id].piece_count) change_body(physics, id);
+        if (physics->bodies.items[id].compound) rbl_anchor_compound(physics, id, 0);
+    }
     for (uint32_t i = 1; i < physics->pieces.count; i++)
         if (physics->pieces.items[i].body) forget_pairs(physics, i);
 }
@@ -124,10 +120,7 @@ void rbl_physics_rebuild_caches(rbl_physics *physics) {
         body->changed = true;
         sum_moments(physics, body);
         derive_mass(body);
-        for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) {
-            physics->proxies.items[i].searched = RBL_BOUNDS_EMPTY;
-            enter_piece(physics, body, i);
-        }
+        rbl_arrange_pieces(physics, id);
     }
 }
 
@@ -155,6 +148,7 @@ rbl_body_id rbl_physics_add_body(rbl_physics *physics, const rbl_body_def *def, 
 void rbl_physics_add_pieces(rbl_physics *physics, rbl_body_id body, const rbl_piece_def *pieces,
                             uint32_t count, rbl_piece_id *ids) {
     rbl_body *owner = change_body(physics, body);
+    rbl_reserve_piece_records(physics, count);
     for (uint32_t i = 0; i < count; i++) {
         const rbl_piece_def *def = &pieces[i];
         rbl_assert(def->collider && def->density > 0);
@@ -169,7 +163,8 @@ void rbl_physics_add_pieces(rbl_physics *physics, rbl_body_id body, const rbl_pi
         attach_piece(physics, body, ids[i]);
     }
     update_mass(physics, owner);
-    for (uint32_t i = 0; i < count; i++) enter_piece(physics, owner, ids[i]);
+    if (rbl_arrange_pieces(physics, body)) return;
+    for (uint32_t i = 0; i < count; i++) rbl_expose_piece(physics, ids[i]);
 }
 
 void rbl_physics_remove_piece(rbl_physics *physics, rbl_piece_id piece) {
@@ -177,13 +172,12 @@ void rbl_physics_remove_piece(rbl_physics *physics, rbl_piece_id piece) {
     rbl_body_id id = physics->pieces.items[piece].body;
     rbl_body *body = change_body(physics, id);
     rbl_wake_neighbours(physics, piece);
-    detach_piece(physics, &physics->pieces.items[piece]);
-    rbl_wide_remove(&physics->tree, piece);
+    detach_piece(physics, piece);
+    if (physics->pieces.items[piece].is_exposed) rbl_wide_remove(&physics->tree, piece);
     rbl_drop_piece_record(physics, piece);
-    if (body->piece_count > 0) {
-        update_mass(physics, body);
-        return;
-    }
+    if (body->piece_count > 0) update_mass(physics, body);
+    rbl_arrange_pieces(physics, id);
+    if (body->piece_count > 0) return;
     rbl_leave_awake(physics, body);
     *body = (rbl_body){0};
     rbl_push(physics->heap, &physics->free_bodies, id);
@@ -214,12 +208,14 @@ rbl_body_id rbl_physics_split(rbl_physics *physics, const rbl_piece_id *pieces, 
     for (uint32_t i = 0; i < count; i++) {
         rbl_assert(physics->pieces.items[pieces[i]].body == from);
         rbl_wake_neighbours(physics, pieces[i]);
-        detach_piece(physics, &physics->pieces.items[pieces[i]]);
+        detach_piece(physics, pieces[i]);
         attach_piece(physics, id, pieces[i]);
         forget_pairs(physics, pieces[i]); // It now has pairs with the pieces that it left.
     }
     update_mass(physics, &physics->bodies.items[from]);
     update_mass(physics, &physics->bodies.items[id]);
+    rbl_arrange_pieces(physics, from);
+    rbl_arrange_pieces(physics, id);
     return id;
 }
 

@@ -74,8 +74,12 @@ typedef struct rbl_collider rbl_collider;
 
 rbl_collider *rbl_collider_create(rbl_heap *heap, const rbl_polytope *shape);
 
+/// Gives it one more owner. It is freed when each has released it.
+rbl_collider *rbl_collider_share(rbl_collider *collider);
+void rbl_collider_release(rbl_heap *heap, rbl_collider *collider);
+
 typedef struct {
-    rbl_collider *collider; ///< Passes to the solver, which frees it with the piece.
+    rbl_collider *collider; ///< Passes to the solver, which releases it with the piece.
     rbl_pose pose;          ///< In the body's frame.
     float density;
     rbl_contact_material material;

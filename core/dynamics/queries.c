@@ -1,3 +1,4 @@
+#include "core/dynamics/broadphase/compound.h"
 #include "core/dynamics/kernels/kernels.h"
 
 rbl_body_state rbl_physics_body(const rbl_physics *physics, rbl_body_id body) {
@@ -25,7 +26,7 @@ uint32_t rbl_physics_user_of(const rbl_physics *physics, rbl_piece_id piece) {
 static void visit_pieces(const rbl_physics *physics, rbl_body_id body, uint32_t since,
                          rbl_item_visitor *visit, void *context) {
     for (uint32_t i = physics->bodies.items[body].first_piece; i; i = physics->pieces.items[i].next)
-        if (physics->pieces.items[i].moved_on >= since) visit(context, physics->pieces.items[i].user);
+        if (rbl_piece_moved_on(physics, i) >= since) visit(context, physics->pieces.items[i].user);
 }
 
 void rbl_physics_visit_body(const rbl_physics *physics, rbl_body_id body, rbl_item_visitor *visit,
@@ -43,34 +44,64 @@ void rbl_physics_visit_moved(const rbl_physics *physics, rbl_item_visitor *visit
             visit_pieces(physics, physics->fell_asleep.items[i], physics->call_began, visit, context);
 }
 
-/// Passes on the tree's pieces by their `user`.
+/// Passes on the pieces in a box by their `user`.
 typedef struct {
-    const rbl_piece *pieces;
+    const rbl_physics *physics;
+    rbl_bounds bounds;
     rbl_item_visitor *visit;
-    rbl_ray_visitor *visit_on_ray;
     void *context;
-} relay;
+} box_relay;
 
 static void relay_piece(void *context, uint32_t piece) {
-    const relay *r = context;
-    r->visit(r->context, r->pieces[piece].user);
+    const box_relay *r = context;
+    r->visit(r->context, r->physics->pieces.items[piece].user);
 }
 
-static float relay_piece_on_ray(void *context, uint32_t piece, float reach) {
-    const relay *r = context;
-    return r->visit_on_ray(r->context, r->pieces[piece].user, reach);
+static void relay_compound(void *context, uint32_t body) {
+    const box_relay *r = context;
+    const rbl_compound *compound = r->physics->bodies.items[body].compound;
+    rbl_stowed_search search = rbl_implied_search(r->physics, compound, r->bounds);
+    rbl_search_stowed(compound, &search, relay_piece, context);
 }
 
 void rbl_physics_overlap(const rbl_physics *physics, rbl_bounds bounds, rbl_item_visitor *visit,
                          void *context) {
-    relay r = {physics->pieces.items, .visit = visit, .context = context};
+    box_relay r = {physics, bounds, visit, context};
     physics->kernels->overlap(&physics->tree, bounds, relay_piece, &r);
+    physics->kernels->overlap(&physics->compounds, bounds, relay_compound, &r);
+}
+
+/// The same for those on a ray.
+typedef struct {
+    const rbl_physics *physics;
+    rbl_vec3 from, direction;
+    rbl_ray_visitor *visit;
+    void *context;
+    const rbl_compound *compound; ///< That is being searched.
+} ray_relay;
+
+static float relay_piece_on_ray(void *context, uint32_t piece, float reach) {
+    const ray_relay *r = context;
+    return r->visit(r->context, r->physics->pieces.items[piece].user, reach);
+}
+
+static float relay_berth_on_ray(void *context, uint32_t berth, float reach) {
+    return relay_piece_on_ray(context, ((const ray_relay *)context)->compound->members.items[berth], reach);
+}
+
+static float relay_compound_on_ray(void *context, uint32_t body, float reach) {
+    ray_relay *r = context;
+    rbl_pose frame = rbl_physics_body(r->physics, body).pose;
+    r->compound = r->physics->bodies.items[body].compound;
+    return rbl_wide_cast(&r->compound->tree, rbl_pose_unapply(frame, r->from),
+                         rbl_unrotate(frame.rotation, r->direction), reach, relay_berth_on_ray, r);
 }
 
 float rbl_physics_cast(const rbl_physics *physics, rbl_vec3 from, rbl_vec3 direction, float reach,
                        rbl_ray_visitor *visit, void *context) {
-    relay r = {physics->pieces.items, .visit_on_ray = visit, .context = context};
-    return rbl_wide_cast(&physics->tree, from, direction, reach, relay_piece_on_ray, &r);
+    ray_relay r = {physics, from, direction, visit, .context = context};
+    reach = rbl_wide_cast(&physics->tree, from, direction, reach, relay_piece_on_ray, &r);
+    return rbl_wide_cast(&physics->compounds, from, direction, reach, relay_compound_on_ray, &r);
 }
 
 uint32_t rbl_physics_body_count(const rbl_physics *physics) {

@@ -2,6 +2,7 @@
 #include <stddef.h>
 
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/broadphase/compound.h"
 #include "core/dynamics/solver/solver.h"
 #include "core/geometry/shapes.h"
 
@@ -62,6 +63,7 @@ static void link_pieces(rbl_physics *physics, rbl_body_id id, rbl_audit *audit) 
         rbl_piece *piece = &physics->pieces.items[i];
         rbl_require(audit, piece->body == id && body->piece_count++ < physics->piece_count);
         piece->previous = previous;
+        piece->berth = RBL_NONE;
         physics->sweeps.items[i].slot = body->slot;
     }
 }
@@ -123,6 +125,7 @@ static void transfer_body_caches(rbl_physics *physics, rbl_archive *archive, rbl
     rbl_transfer_floats(archive, RBL_FIELDS(body, jitter.rotation, jitter.range));
     rbl_transfer(archive, body->moments.origin);
     rbl_transfer_doubles(archive, RBL_FIELDS(body, moments.mass, summed_mass));
+    rbl_transfer_compound(physics, archive, id);
 }
 
 static void transfer_sweep(rbl_physics *physics, rbl_archive *archive, uint32_t index) {
@@ -234,10 +237,12 @@ void rbl_physics_transfer_caches(rbl_physics *physics, rbl_archive *archive) {
     for (rbl_body_id id = 1; id < physics->bodies.count; id++)
         if (physics->bodies.items[id].piece_count) transfer_body_caches(physics, archive, id);
     for (uint32_t i = 1; i < physics->pieces.count; i++)
-        if (physics->pieces.items[i].body) transfer_piece_caches(physics, archive, i);
+        if (physics->pieces.items[i].is_exposed) transfer_piece_caches(physics, archive, i);
     transfer_obstacles(physics, archive);
     transfer_pairs(physics, archive);
     rbl_wide_transfer(&physics->tree, archive, physics->pieces.count);
+    rbl_wide_transfer(&physics->compounds, archive, physics->bodies.count);
+    rbl_transfer_indices(archive, &physics->unsurveyed, physics->bodies.count);
     rbl_transfer_plain(archive, &physics->free_bodies);
     rbl_transfer_plain(archive, &physics->free_pieces);
     rbl_transfer_indices(archive, &physics->changed, physics->bodies.count);

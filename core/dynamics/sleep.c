@@ -49,7 +49,7 @@ static const float SHORT_SLEEP_SECONDS = 0.7f;
 
 static void set_slot(rbl_physics *physics, rbl_body *body, uint32_t slot) {
     body->slot = slot;
-    for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next)
+    for (uint32_t i = body->first_exposed; i; i = physics->pieces.items[i].next_exposed)
         physics->sweeps.items[i].slot = slot;
 }
 
@@ -62,7 +62,8 @@ static void wake_one(rbl_physics *physics, rbl_body_id id) {
     body->jitter.range = RBL_FAR;
     body->woke_early =
         (float)(physics->step - body->slept_on) * physics->seconds < SHORT_SLEEP_SECONDS && body->slept_on;
-    for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) rbl_activate_pairs(physics, i);
+    for (uint32_t i = body->first_exposed; i; i = physics->pieces.items[i].next_exposed)
+        rbl_activate_pairs(physics, i);
     physics->work_ns += (uint64_t)body->piece_count * WAKE_NS;
 }
 
@@ -133,13 +134,6 @@ void rbl_disturb(rbl_physics *physics, rbl_sleep_contact contact) {
                      mover->mass * speed / KNOCK_SPEED);
 }
 
-/// The most that any point of a body has moved from a pose.
-static float shift_from(const rbl_body *body, rbl_point center, rbl_quat rotation) {
-    rbl_quat turn = rbl_quat_mul(body->rotation, rbl_quat_inverse(rotation));
-    return rbl_length(rbl_point_sub(body->center, center)) +
-           2 * rbl_length(rbl_vec(turn.x, turn.y, turn.z)) * body->radius;
-}
-
 /// A contact has too few points to stand for every low corner of a lumpy body. As they take turns, each that
 /// is pushed back out can give it enough to go on rocking for ever.
 static bool is_jittering(const rbl_body *body) {
@@ -148,7 +142,7 @@ static bool is_jittering(const rbl_body *body) {
 
 static void watch_jitter(const rbl_physics *physics, rbl_body *body) {
     rbl_jitter_watch *jitter = &body->jitter;
-    jitter->range = rbl_max(jitter->range, shift_from(body, jitter->center, jitter->rotation));
+    jitter->range = rbl_max(jitter->range, rbl_body_shift_from(body, jitter->center, jitter->rotation));
     jitter->seconds += physics->watch_seconds;
     if (jitter->range > rbl_min(JITTER_RANGE, JITTER_RADII * body->radius) ||
         jitter->seconds > 4 * JITTER_SECONDS)
@@ -165,8 +159,9 @@ bool rbl_is_sleepy(const rbl_physics *physics, rbl_body *body) {
     if (is_jittering(body) && speed < JITTER_SPEED && !body->falling && physics->def.gravity > 0) return true;
     if (speed > RESTLESS_SPEED) return false;
 
-    float mean_speed =
-              sleep->watches ? shift_from(body, sleep->center, sleep->rotation) / physics->watch_seconds : 0,
+    float mean_speed = sleep->watches ? rbl_body_shift_from(body, sleep->center, sleep->rotation) /
+                                            physics->watch_seconds
+                                      : 0,
           last = sleep->last_speed;
     bool is_still = mean_speed < rbl_min(STILL_SPEED, STILL_RADII_PER_SECOND * body->radius);
     *sleep = (rbl_sleep_state){body->center, body->rotation, mean_speed,
@@ -188,7 +183,7 @@ static bool may_fall_asleep(const rbl_physics *physics, rbl_body_id id) {
             return false;
     }
     // The pairs of a piece with a new box are still to be found.
-    for (uint32_t i = physics->bodies.items[id].first_piece; i; i = physics->pieces.items[i].next)
+    for (uint32_t i = physics->bodies.items[id].first_exposed; i; i = physics->pieces.items[i].next_exposed)
         if (physics->proxies.items[i].is_buffered) return false;
     return true;
 }
@@ -222,7 +217,7 @@ static void fall_asleep(rbl_physics *physics, rbl_body_id id) {
     body->slept_on = physics->step;
     rbl_leave_awake(physics, body);
     body->motion = (rbl_motion){0};
-    for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) {
+    for (uint32_t i = body->first_exposed; i; i = physics->pieces.items[i].next_exposed) {
         rbl_sweep *sweep = &physics->sweeps.items[i];
         *sweep = (rbl_sweep){.box = sweep->box, .mass = sweep->mass};
         physics->pieces.items[i].turn = rbl_vec(0, 0, 0);

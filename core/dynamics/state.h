@@ -63,6 +63,8 @@ typedef struct {
     float wake_force;      ///< That it can sleep through.
 } rbl_sleep_state;
 
+typedef struct rbl_compound rbl_compound;
+
 typedef struct {
     rbl_point center; ///< Of mass.
     rbl_quat rotation;
@@ -72,7 +74,10 @@ typedef struct {
     rbl_inertia inertia;
     float radius; ///< About the centre of mass. Up to date while it is not `changed`.
     uint32_t first_piece, piece_count;
-    uint32_t slot; ///< Its index in `awake`, and so in the solver's arrays. 0 while it sleeps.
+    uint32_t
+        first_exposed; ///< Of the pieces that have sweeps and pairs. Without a compound that is all of them.
+    rbl_compound *compound; ///< NULL unless it has many pieces.
+    uint32_t slot;          ///< Its index in `awake`, and so in the solver's arrays. 0 while it sleeps.
 
     float load;              ///< Newtons with which other bodies squeeze it.
     float scaled_mass;       ///< The mass that the contact solver takes it to have: at least its own.
@@ -116,7 +121,11 @@ typedef struct {
     float density;
     uint32_t user;           ///< An obstacle has its key here.
     uint32_t next, previous; ///< In its body.
-    uint32_t moved_on;       ///< The last step on which it moved.
+    uint32_t next_exposed, previous_exposed;
+    uint32_t berth;    ///< In its body's compound, or RBL_NONE.
+    uint32_t moved_on; ///< The last step on which it moved.
+    bool is_exposed;   ///< If not, it is stowed, and all above `local` but its body, collider and material is
+                       ///< stale.
     bool has_new_box,
         deflected; ///< In that step: it was given a new box, or ended far from where it was going.
 } rbl_piece;
@@ -401,9 +410,12 @@ struct rbl_physics {
     rbl_indices free_bodies, free_pieces, free_pairs, free_manifolds;
     atomic_uint manifolds_taken; ///< By the jobs of one loop: from the free ones, then from spare capacity.
 
-    rbl_wide_tree tree;
-    rbl_indices changed;     ///< Bodies.
-    rbl_indices move_buffer; ///< Pieces.
+    rbl_wide_tree tree;       ///< Of the exposed pieces.
+    rbl_wide_tree compounds;  ///< Of the bodies that have one, by the boxes about their stowed pieces.
+    rbl_indices unsurveyed;   ///< Bodies.
+    rbl_indices stowed_finds; ///< Scratch.
+    rbl_indices changed;      ///< Bodies.
+    rbl_indices move_buffer;  ///< Pieces.
     RBL_ARRAY(rbl_search_result) search_results;
     RBL_ARRAY(rbl_active_pair) active_pairs;
     RBL_ARRAY(uint16_t) seen; ///< By active pair.
@@ -512,6 +524,13 @@ static inline rbl_vec3 rbl_velocity_at(rbl_motion motion, rbl_vec3 arm) {
 /// No point of the body moves faster than this.
 static inline float rbl_body_speed(const rbl_body *body) {
     return rbl_length(body->motion.velocity) + rbl_length(body->motion.spin) * body->radius;
+}
+
+/// The most that any point of a body has moved from a pose.
+static inline float rbl_body_shift_from(const rbl_body *body, rbl_point center, rbl_quat rotation) {
+    rbl_quat turn = rbl_quat_mul(body->rotation, rbl_quat_inverse(rotation));
+    return rbl_length(rbl_point_sub(body->center, center)) +
+           2 * rbl_length(rbl_vec(turn.x, turn.y, turn.z)) * body->radius;
 }
 
 /// An unused index of an array, taken from `unused` or else from past its end.

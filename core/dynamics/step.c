@@ -1,5 +1,6 @@
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/broadphase/compound.h"
 #include "core/dynamics/contacts/narrow_phase.h"
 #include "core/dynamics/loads.h"
 #include "core/dynamics/sleep.h"
@@ -44,6 +45,7 @@ void rbl_physics_configure(rbl_physics *physics, const rbl_physics_def *def) {
 static void take_step(rbl_physics *physics) {
     rbl_note_placed(physics);
     rbl_predict_changed(physics);
+    rbl_survey_compounds(physics);
     rbl_refresh_obstacles(physics);
     rbl_find_pairs(physics);
     rbl_collide(physics);

@@ -1,5 +1,6 @@
 // The invariants that hold between steps.
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/broadphase/compound.h"
 
 /// Nothing that the solver does comes near these, and within them none of its sums overflows.
 static const float FASTEST = RBL_DIVERGED_SPEED; // m/s, radians a second, and metres or radians a step.
@@ -67,9 +68,10 @@ static void validate_body(const rbl_physics *physics, rbl_body_id id, rbl_audit 
         rbl_require(audit, piece->collider && piece->body == id && piece->previous == previous);
         rbl_require(audit, piece->density > 0 && is_within(piece->local.position, RBL_DIVERGED_DISTANCE) &&
                                is_rotation(piece->local.rotation));
+        mass += (double)piece->density * piece->collider->mass.volume;
+        if (!piece->is_exposed) continue;
         rbl_require(audit, sweep->slot == body->slot && (body->changed || sweep->mass == body->mass));
         rbl_require(audit, rbl_wide_holds(&physics->tree, i, sweep->box));
-        mass += (double)piece->density * piece->collider->mass.volume;
     }
     rbl_require(audit, count == body->piece_count);
     validate_mass(body, mass, audit);
@@ -87,7 +89,7 @@ static void validate_bodies(const rbl_physics *physics, rbl_audit *audit) {
         pieces += body->piece_count;
     }
     rbl_require(audit, awake == physics->awake.count - 1);
-    rbl_require(audit, pieces == physics->piece_count && pieces == physics->tree.item_count);
+    rbl_require(audit, pieces == physics->piece_count);
 }
 
 static void validate_piece(const rbl_physics *physics, uint32_t index, rbl_audit *audit) {
@@ -96,6 +98,7 @@ static void validate_piece(const rbl_physics *physics, uint32_t index, rbl_audit
     const rbl_proxy *proxy = &physics->proxies.items[index];
     rbl_require(audit, is_material(piece->material.friction, piece->material.restitution));
     rbl_require(audit, piece->material.rolling_resistance >= 0 && piece->material.rolling_resistance <= 1);
+    if (piece->body && !piece->is_exposed) return;
     rbl_require(audit,
                 is_box(sweep->box) && is_within(sweep->travel, FASTEST) && is_within(sweep->moved, FASTEST));
     rbl_require(audit, is_within(piece->turn, FASTEST) && is_between(sweep->angular_travel, 0, FASTEST) &&
@@ -104,7 +107,7 @@ static void validate_piece(const rbl_physics *physics, uint32_t index, rbl_audit
         const rbl_body *body = &physics->bodies.items[piece->body];
         bool is_new = proxy->searched.min.x == FLT_MAX;
         rbl_require(audit, is_new ? proxy->is_buffered && !proxy->first_link : sweep->mass > 0);
-        rbl_require(audit, proxy->is_buffered ? body->slot || body->changed
+        rbl_require(audit, proxy->is_buffered ? body->slot || body->changed || body->compound
                                               : rbl_bounds_contain(proxy->searched, sweep->box) &&
                                                     rbl_bounds_contain(sweep->box, proxy->searched));
         rbl_require(audit, is_box(piece->extent) && piece->drift >= 0);
@@ -220,6 +223,7 @@ static void validate_pairs(const rbl_physics *physics, rbl_audit *audit) {
 void rbl_physics_validate(const rbl_physics *physics, rbl_audit *audit) {
     rbl_wide_validate(&physics->tree, audit);
     validate_bodies(physics, audit);
+    rbl_validate_compounds(physics, audit);
     validate_pieces(physics, audit);
     validate_obstacles(physics, audit);
     validate_pairs(physics, audit);

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#include "core/geometry/slabs.h"
+
 enum {
     MAX_IMBALANCE = 3, ///< Between the heights of siblings.
     MAX_HEIGHT = 72,   ///< With that imbalance, a tree this tall has more than 2^32 nodes.
@@ -94,10 +96,16 @@ static void rotate(rbl_tree *tree, uint32_t node) {
     refit(nodes, inner);
 }
 
+/// What lies above a node that keeps its box and its height is as good as it was, however large the tree.
 static void repair_upward(rbl_tree *tree, uint32_t node) {
-    for (; node; node = tree->nodes.items[node].parent) {
+    rbl_tree_node *nodes = tree->nodes.items;
+    for (bool changed = true; node && changed; node = nodes[node].parent) {
+        rbl_tree_node before = nodes[node];
         rotate(tree, node);
-        refit(tree->nodes.items, node);
+        refit(nodes, node);
+        changed = nodes[node].height != before.height ||
+                  !rbl_bounds_contain(nodes[node].bounds, before.bounds) ||
+                  !rbl_bounds_contain(before.bounds, nodes[node].bounds);
     }
 }
 
@@ -147,15 +155,10 @@ void rbl_tree_remove(rbl_tree *tree, uint32_t leaf) {
     uint32_t above = nodes[fork].parent;
     replace_child(tree, above, fork, nodes[fork].children[nodes[fork].children[0] == leaf]);
     release_node(tree, fork);
-    // What lies above a node that keeps its box and its height is as good as it was, however large the tree.
-    for (bool changed = true; above && changed; above = nodes[above].parent) {
-        rbl_tree_node before = nodes[above];
-        rotate(tree, above);
-        refit(nodes, above);
-        changed =
-            nodes[above].height != before.height || !rbl_bounds_contain(nodes[above].bounds, before.bounds);
-    }
+    repair_upward(tree, above);
 }
+
+void rbl_tree_clear(rbl_tree *tree) { tree->nodes.count = tree->root = tree->free = 0; }
 
 rbl_bounds rbl_tree_bounds(const rbl_tree *tree, uint32_t leaf) { return tree->nodes.items[leaf].bounds; }
 
@@ -183,55 +186,36 @@ void rbl_tree_overlap(const rbl_tree *tree, rbl_bounds bounds, rbl_item_visitor 
     }
 }
 
-/// Narrows `span` to where a ray is between two planes, given as offsets from its start.
-static void clip_to_slab(float low, float high, float inverse_direction, float span[2]) {
-    if (isinf(inverse_direction)) {
-        if (low > 0 || high < 0) span[1] = -1;
-        return;
-    }
-    const float rounding = 1 + 4 * FLT_EPSILON; // So that a ray that grazes an edge is not lost.
-    float a = low * inverse_direction, b = high * inverse_direction;
-    span[0] = rbl_max(span[0], rbl_min(a, b));
-    span[1] = rbl_min(span[1], rbl_max(a, b) * rounding);
-}
-
 /// A node that a ray meets, and how far along.
 typedef struct {
     uint32_t node;
     float distance;
 } ray_entry;
 
-static bool ray_enters(const rbl_tree *tree, uint32_t node, rbl_vec3 from, rbl_vec3 inverse,
-                       ray_entry *entry) {
-    rbl_bounds bounds = tree->nodes.items[node].bounds;
-    rbl_vec3 low = rbl_sub(bounds.min, from), high = rbl_sub(bounds.max, from);
-    float span[2] = {0, FLT_MAX};
-    clip_to_slab(low.x, high.x, inverse.x, span);
-    clip_to_slab(low.y, high.y, inverse.y, span);
-    clip_to_slab(low.z, high.z, inverse.z, span);
-    *entry = (ray_entry){node, span[0]};
-    return span[0] <= span[1];
-}
-
+// It goes down the nearer child at once, and leaves the farther for when the reach may have shrunk.
 float rbl_tree_cast(const rbl_tree *tree, rbl_vec3 from, rbl_vec3 direction, float reach,
                     rbl_ray_visitor *visit, void *context) {
-    rbl_vec3 inverse = {1 / direction.x, 1 / direction.y, 1 / direction.z};
-    ray_entry stack[MAX_HEIGHT + 1];
-    uint32_t count = tree->root && ray_enters(tree, tree->root, from, inverse, &stack[0]);
-    while (count) {
+    const rbl_tree_node *nodes = tree->nodes.items;
+    if (!tree->root) return reach;
+    reach = rbl_min(reach, FLT_MAX);
+    rbl_slab_ray ray = rbl_slab_ray_of(from, direction);
+    ray_entry stack[MAX_HEIGHT + 1] = {{tree->root, rbl_slab_entry(&ray, &nodes[tree->root].bounds)}};
+    for (uint32_t count = 1; count;) {
         ray_entry entry = stack[--count];
-        if (entry.distance > reach) continue;
-        const rbl_tree_node *node = &tree->nodes.items[entry.node];
-        if (node->height == 0) {
-            reach = visit(context, node->item, reach);
-            continue;
+        while (entry.distance <= reach && nodes[entry.node].height) {
+            const uint32_t *children = nodes[entry.node].children;
+            const float distances[2] = {rbl_slab_entry(&ray, &nodes[children[0]].bounds),
+                                        rbl_slab_entry(&ray, &nodes[children[1]].bounds)};
+            for (int i = 0; i < 4; i++) // A leaf's item is taken for a node, which a prefetch forgives.
+                __builtin_prefetch((const void *)((uintptr_t)nodes +
+                                                  nodes[children[i / 2]].children[i % 2] *
+                                                      sizeof *nodes)); // NOLINT(performance-no-int-to-ptr)
+            bool nearer = distances[1] < distances[0];
+            stack[count] = (ray_entry){children[!nearer], distances[!nearer]};
+            count += distances[!nearer] <= reach;
+            entry = (ray_entry){children[nearer], distances[nearer]};
         }
-        ray_entry met[2];
-        bool meets[2] = {ray_enters(tree, node->children[0], from, inverse, &met[0]),
-                         ray_enters(tree, node->children[1], from, inverse, &met[1])};
-        bool nearer = met[1].distance < met[0].distance;
-        if (meets[!nearer]) stack[count++] = met[!nearer];
-        if (meets[nearer]) stack[count++] = met[nearer];
+        if (entry.distance <= reach) reach = visit(context, nodes[entry.node].item, reach);
     }
     return reach;
 }

@@ -14,6 +14,7 @@ typedef struct {
 /// Returns the leaf, which is never 0 and stays the same until it is removed.
 uint32_t rbl_tree_insert(rbl_tree *tree, rbl_heap *heap, rbl_bounds bounds, uint32_t item);
 void rbl_tree_remove(rbl_tree *tree, uint32_t leaf);
+void rbl_tree_clear(rbl_tree *tree);
 rbl_bounds rbl_tree_bounds(const rbl_tree *tree, uint32_t leaf);
 
 /// A visitor must not change the tree.

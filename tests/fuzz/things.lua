@@ -124,6 +124,15 @@ local builders = {
   function() stack(new_object(place()), dice.chance(0.5)) end,
   function() stack(new_object(place() + {0, dice.between(1, 4), 0}, true), false) end,
 
+  function() -- Enough alike parts for a body that stows some.
+    local group, side = new_object(place() + {0, dice.between(1, 3), 0}, dice.chance(0.7)), dice.scale(0.1, 0.4)
+    local fields = { size = vec(side, side, side), material = things.material(), unbreakable = dice.chance(0.3) }
+    for i = 0, math.random(24, 36) do
+      fields.position = vec(i % 4, i // 4 % 3, i // 12) * side
+      group:box(fields)
+    end
+  end,
+
   function()
     new_object(place()):wall {
       coat = dice.chance(0.3), rebar = dice.chance(0.2),

@@ -38,6 +38,7 @@ static rbl_rounded_hull shrunken_hull(rbl_rammer *rammer, const rbl_part *part) 
         hull.radius = toward_zero(hull.radius);
         return hull;
     }
+    hull.half_length = toward_zero(hull.half_length);
     rbl_set_count(heap_of(rammer), &rammer->points, hull.count);
     for (uint32_t i = 0; i < hull.count; i++) {
         rbl_vec3 out = rbl_sub(hull.points[i], part->center);

@@ -5,6 +5,9 @@
 
 // pieces.c
 
+/// Makes room for so many more at once.
+void rbl_reserve_piece_records(rbl_physics *physics, uint32_t count);
+
 /// A zeroed piece, with its sweep and proxy.
 uint32_t rbl_add_piece_record(rbl_physics *physics);
 

@@ -1,5 +1,6 @@
 // Obstacles become pieces of body 0 when something first comes near them, and stay so until they are removed.
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/broadphase/compound.h"
 #include "core/dynamics/sleep.h"
 
 enum { READ_OBSTACLE_NS = 400, COOK_OBSTACLE_NS = 800 };
@@ -70,6 +71,7 @@ static void note_any(void *context, uint32_t piece) {
 void rbl_physics_obstacle_moved(rbl_physics *physics, uint32_t key, rbl_bounds bounds) {
     bool matters = is_met(physics, key);
     if (!matters) physics->kernels->overlap(&physics->tree, bounds, note_any, &matters);
+    if (!matters) physics->kernels->overlap(&physics->compounds, bounds, note_any, &matters);
     if (matters) mark_dirty(physics, key);
 }
 
@@ -123,6 +125,7 @@ static void meet_piece(void *context, uint32_t piece) {
 
 /// Pairs an obstacle with the pieces that it has come near, and wakes them all.
 static void meet_pieces(rbl_physics *physics, uint32_t obstacle) {
+    rbl_expose_near(physics, physics->sweeps.items[obstacle].box, 0);
     pairing m = {physics, obstacle, ++physics->visit};
     const rbl_proxy *proxy = &physics->proxies.items[obstacle];
     for (uint32_t link = proxy->first_link; link; link = rbl_link_next(physics, link))

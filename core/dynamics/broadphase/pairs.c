@@ -45,7 +45,7 @@ void rbl_add_pair(rbl_physics *physics, uint32_t a, uint32_t b) {
     physics->pairs.items[index] = (rbl_pair){.pieces = {a, b}, .active = RBL_NONE};
     link_pair(physics, 2 * index);
     if (b != RBL_GROUND) link_pair(physics, 2 * index + 1);
-    if (physics->sweeps.items[a].slot) activate_pair(physics, index);
+    if (physics->sweeps.items[a].slot | physics->sweeps.items[b].slot) activate_pair(physics, index);
     physics->work_ns += PAIR_NS;
 }
 
@@ -118,7 +118,7 @@ rbl_manifold_iterator rbl_manifolds_of_piece(const rbl_physics *physics, uint32_
 }
 
 rbl_manifold_iterator rbl_manifolds_of_body(const rbl_physics *physics, rbl_body_id body) {
-    return (rbl_manifold_iterator){physics, .next_piece = physics->bodies.items[body].first_piece};
+    return (rbl_manifold_iterator){physics, .next_piece = physics->bodies.items[body].first_exposed};
 }
 
 bool rbl_next_manifold(rbl_manifold_iterator *each) {
@@ -128,7 +128,7 @@ bool rbl_next_manifold(rbl_manifold_iterator *each) {
         while (!each->link) {
             if (!each->next_piece) return false;
             each->link = physics->proxies.items[each->next_piece].first_link;
-            each->next_piece = physics->pieces.items[each->next_piece].next;
+            each->next_piece = physics->pieces.items[each->next_piece].next_exposed;
         }
         manifold = physics->pairs.items[each->link / 2].manifold;
         each->other = rbl_link_other(physics, each->link);

@@ -1,6 +1,14 @@
 // The records of pieces, whether they are of bodies or stand for obstacles.
 #include "core/dynamics/broadphase/broadphase.h"
 
+void rbl_reserve_piece_records(rbl_physics *physics, uint32_t count) {
+    if (count <= physics->free_pieces.count) return;
+    size_t total = (size_t)physics->pieces.count + count - physics->free_pieces.count;
+    rbl_reserve(physics->heap, &physics->pieces, total);
+    rbl_reserve(physics->heap, &physics->sweeps, total);
+    rbl_reserve(physics->heap, &physics->proxies, total);
+}
+
 uint32_t rbl_add_piece_record(rbl_physics *physics) {
     uint32_t id = rbl_take_index(&physics->free_pieces, physics->pieces.count);
     if (id == physics->pieces.count) {
@@ -17,7 +25,7 @@ uint32_t rbl_add_piece_record(rbl_physics *physics) {
 void rbl_drop_piece_record(rbl_physics *physics, uint32_t piece) {
     rbl_assert(physics->pieces.items[piece].collider);
     rbl_drop_pairs(physics, piece);
-    rbl_free(physics->heap, physics->pieces.items[piece].collider);
+    rbl_collider_release(physics->heap, physics->pieces.items[piece].collider);
     physics->pieces.items[piece] = (rbl_piece){0};
     physics->proxies.items[piece].is_buffered = false;
     rbl_push(physics->heap, &physics->free_pieces, piece);

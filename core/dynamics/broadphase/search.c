@@ -1,5 +1,6 @@
 // Finding the new pairs of pieces whose boxes have changed.
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/broadphase/compound.h"
 
 enum { SEARCHES_PER_JOB = 32, SEARCH_NS = 700 };
 
@@ -28,7 +29,11 @@ static void consider_piece(void *context, uint32_t other) {
     const rbl_proxy *proxy = &s->physics->proxies.items[other];
     // Where both are in the move buffer, the first of them makes the pair.
     if ((proxy->is_buffered & (other <= s->piece)) | rbl_boxes_meet(&s->searched, &proxy->searched)) return;
-    if (s->physics->sweeps.items[other].slot != s->slot) keep_find(s, other);
+    // A sleeper, which has no slot, searches only with a piece that has just been exposed.
+    const rbl_piece *pieces = s->physics->pieces.items;
+    if (s->slot ? s->physics->sweeps.items[other].slot != s->slot
+                : pieces[other].body != pieces[s->piece].body)
+        keep_find(s, other);
 }
 
 static void search_moves(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -39,7 +44,6 @@ static void search_moves(void *context, uint32_t begin, uint32_t end, uint32_t w
         s.piece = physics->move_buffer.items[i];
         const rbl_sweep *sweep = &physics->sweeps.items[s.piece];
         s.slot = sweep->slot;
-        rbl_assert(s.slot != 0);
         s.searched = physics->proxies.items[s.piece].searched;
         uint32_t first = s.finds.count;
         if (physics->def.bodies_collide)
@@ -98,6 +102,13 @@ static void prune_move_buffer(rbl_physics *physics) {
 void rbl_find_pairs(rbl_physics *physics) {
     prune_move_buffer(physics);
     if (physics->move_buffer.count == 0) return;
+    // The pieces that are exposed join the buffer, and so may expose more.
+    for (uint32_t i = 0;
+         physics->compounds.item_count && physics->def.bodies_collide && i < physics->move_buffer.count;
+         i++) {
+        uint32_t piece = physics->move_buffer.items[i];
+        rbl_expose_near(physics, physics->sweeps.items[piece].box, physics->pieces.items[piece].body);
+    }
     rbl_wide_rebuild_if_due(&physics->tree, physics->heap);
     rbl_set_count(physics->heap, &physics->search_results, physics->move_buffer.count);
     const rbl_surroundings *surroundings = &physics->def.surroundings;

@@ -1,5 +1,7 @@
 #include "core/dynamics/broadphase/wide_tree.h"
 
+#include "core/geometry/slabs.h"
+
 enum {
     CHANGES_PER_ITEM = 2, ///< Before a rebuild.
     MOST_LOPSIDED = 16,   ///< A split that leaves one side less than 1 in this many is made even instead.
@@ -162,6 +164,36 @@ void rbl_wide_move(rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds) {
     tree->changes++;
 }
 
+void rbl_wide_refit(rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds) {
+    for (uint32_t place = tree->places.items[item]; place != RBL_NONE;) {
+        rbl_wide_node *node = &tree->nodes.items[place / RBL_FAN];
+        rbl_bounds old = child_bounds(node, place % RBL_FAN);
+        if (rbl_bounds_contain(old, bounds) && rbl_bounds_contain(bounds, old)) return;
+        set_child_bounds(node, place % RBL_FAN, bounds);
+        bounds = node_bounds(node);
+        place = node->place;
+    }
+}
+
+rbl_bounds rbl_wide_bounds(const rbl_wide_tree *tree) { return node_bounds(&tree->nodes.items[tree->root]); }
+
+static bool meets_below(const rbl_wide_tree *tree, uint32_t index, const rbl_bounds *box) {
+    const rbl_wide_node *node = &tree->nodes.items[index];
+    int32_t meets[RBL_FAN];
+    for (uint32_t i = 0; i < RBL_FAN; i++)
+        meets[i] = (node->min[0][i] <= box->max.x) & (node->max[0][i] >= box->min.x) &
+                   (node->min[1][i] <= box->max.y) & (node->max[1][i] >= box->min.y) &
+                   (node->min[2][i] <= box->max.z) & (node->max[2][i] >= box->min.z);
+    for (uint32_t i = 0; i < node->count; i++)
+        if (meets[i] && (node->children[i] & RBL_ITEM_BIT || meets_below(tree, node->children[i], box)))
+            return true;
+    return false;
+}
+
+bool rbl_wide_meets(const rbl_wide_tree *tree, rbl_bounds bounds) {
+    return meets_below(tree, tree->root, &bounds);
+}
+
 void rbl_wide_remove(rbl_wide_tree *tree, uint32_t item) {
     uint32_t place = tree->places.items[item];
     rbl_wide_node *node = &tree->nodes.items[place / RBL_FAN];
@@ -178,11 +210,18 @@ static void append_old_item(rbl_wide_tree *tree, uint32_t node, uint32_t old_pla
     append_child(tree, node, old->children[old_place % RBL_FAN], child_bounds(old, old_place % RBL_FAN));
 }
 
-/// Makes a node of entries whose `item` is a place among the old nodes.
-static uint32_t build(rbl_wide_tree *tree, rbl_heap *heap, rbl_wide_entry *entries, uint32_t count) {
+/// Makes a node of entries whose `item` has its box in `boxes`, or without those is a place among the old
+/// nodes.
+static uint32_t build(rbl_wide_tree *tree, rbl_heap *heap, rbl_wide_entry *entries, uint32_t count,
+                      const rbl_bounds *boxes) {
     uint32_t node = add_node(tree, heap);
     if (count <= RBL_FAN) {
-        for (uint32_t i = 0; i < count; i++) append_old_item(tree, node, entries[i].item);
+        for (uint32_t i = 0; i < count; i++) {
+            if (boxes)
+                append_child(tree, node, entries[i].item | RBL_ITEM_BIT, boxes[entries[i].item]);
+            else
+                append_old_item(tree, node, entries[i].item);
+        }
         return node;
     }
     uint32_t firsts[RBL_FAN] = {0}, counts[RBL_FAN] = {count}, groups = 1;
@@ -194,7 +233,7 @@ static uint32_t build(rbl_wide_tree *tree, rbl_heap *heap, rbl_wide_entry *entri
         for (uint32_t i = 0; i < groups; i++) largest = counts[i] > counts[largest] ? i : largest;
     }
     for (uint32_t i = 0; i < groups; i++) {
-        uint32_t child = build(tree, heap, entries + firsts[i], counts[i]);
+        uint32_t child = build(tree, heap, entries + firsts[i], counts[i], boxes);
         append_child(tree, node, child, node_bounds(&tree->nodes.items[child]));
     }
     return node;
@@ -215,45 +254,60 @@ void rbl_wide_rebuild_if_due(rbl_wide_tree *tree, rbl_heap *heap) {
                 tree->entries.items[tree->entries.count++] = entry_of(child_bounds(node, i), n * RBL_FAN + i);
     }
     tree->nodes.count = tree->changes = 0;
-    tree->root = build(tree, heap, tree->entries.items, tree->entries.count);
+    tree->root = build(tree, heap, tree->entries.items, tree->entries.count, NULL);
+}
+
+void rbl_wide_build(rbl_wide_tree *tree, rbl_heap *heap, const rbl_bounds *boxes, uint32_t count) {
+    rbl_assert(tree->nodes.count == 0 && count > 0);
+    rbl_wide_entry *entries = rbl_resize(heap, NULL, count * sizeof *entries);
+    for (uint32_t i = 0; i < count; i++) entries[i] = entry_of(boxes[i], i);
+    rbl_set_count(heap, &tree->places, count);
+    rbl_reserve(heap, &tree->nodes, count / 3 + 1);
+    tree->item_count = count;
+    tree->root = build(tree, heap, entries, count, boxes);
+    rbl_free(heap, entries);
+}
+
+void rbl_wide_free(rbl_wide_tree *tree, rbl_heap *heap) {
+    rbl_free(heap, tree->nodes.items);
+    rbl_free(heap, tree->old_nodes.items);
+    rbl_free(heap, tree->entries.items);
+    rbl_free(heap, tree->places.items);
+    *tree = (rbl_wide_tree){0};
 }
 
 typedef struct {
     const rbl_wide_tree *tree;
-    float from[3], direction[3];
+    rbl_slab_ray line;
     rbl_ray_visitor *visit;
     void *context;
 } ray;
 
-static bool crosses(const ray *path, const rbl_wide_node *node, uint32_t child, float reach) {
-    float enter = 0, leave = reach;
-    for (int k = 0; k < 3; k++) {
-        float low = node->min[k][child] - path->from[k], high = node->max[k][child] - path->from[k];
-        if (low > high || (path->direction[k] == 0 && (low > 0 || high < 0))) return false;
-        if (path->direction[k] == 0) continue;
-        low /= path->direction[k];
-        high /= path->direction[k];
-        enter = rbl_max(enter, rbl_min(low, high));
-        leave = rbl_min(leave, rbl_max(low, high));
-    }
-    return enter <= leave;
-}
-
+/// Takes the children nearest first, so that a hit cuts off those behind it.
 static float cast_below(const ray *path, uint32_t index, float reach) {
     const rbl_wide_node *node = &path->tree->nodes.items[index];
+    float distances[RBL_FAN];
+    uint32_t met[RBL_FAN], count = 0;
     for (uint32_t i = 0; i < node->count; i++) {
-        if (!crosses(path, node, i, reach)) continue;
-        uint32_t child = node->children[i];
-        reach = child & RBL_ITEM_BIT ? path->visit(path->context, child ^ RBL_ITEM_BIT, reach)
-                                     : cast_below(path, child, reach);
+        rbl_bounds box = child_bounds(node, i);
+        float distance = rbl_slab_entry(&path->line, &box);
+        if (distance > reach) continue;
+        uint32_t place = count++;
+        for (; place && distances[place - 1] > distance; place--)
+            distances[place] = distances[place - 1], met[place] = met[place - 1];
+        distances[place] = distance, met[place] = node->children[i];
     }
+    for (uint32_t i = 0; i < count && distances[i] <= reach; i++)
+        reach = met[i] & RBL_ITEM_BIT ? path->visit(path->context, met[i] ^ RBL_ITEM_BIT, reach)
+                                      : cast_below(path, met[i], reach);
     return reach;
 }
 
 float rbl_wide_cast(const rbl_wide_tree *tree, rbl_vec3 from, rbl_vec3 direction, float reach,
                     rbl_ray_visitor *visit, void *context) {
-    ray path = {tree, {from.x, from.y, from.z}, {direction.x, direction.y, direction.z}, visit, context};
-    return tree->item_count ? cast_below(&path, tree->root, reach) : reach;
+    if (!tree->item_count) return reach;
+    return cast_below(&(ray){tree, rbl_slab_ray_of(from, direction), visit, context}, tree->root,
+                      rbl_min(reach, FLT_MAX));
 }
 
 void rbl_wide_transfer(rbl_wide_tree *tree, rbl_archive *archive, uint32_t item_limit) {
@@ -306,11 +360,17 @@ void rbl_wide_validate(const rbl_wide_tree *tree, rbl_audit *audit) {
     rbl_require(audit, found.nodes == tree->nodes.count && found.items == tree->item_count);
 }
 
-bool rbl_wide_holds(const rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds) {
+bool rbl_wide_find(const rbl_wide_tree *tree, uint32_t item, rbl_bounds *bounds) {
     uint32_t place = item < tree->places.count ? tree->places.items[item] : RBL_NONE;
+    *bounds = RBL_BOUNDS_EMPTY;
     if (place / RBL_FAN >= tree->nodes.count) return false;
     const rbl_wide_node *node = &tree->nodes.items[place / RBL_FAN];
-    rbl_bounds held = child_bounds(node, place % RBL_FAN);
-    return place % RBL_FAN < node->count && node->children[place % RBL_FAN] == (item | RBL_ITEM_BIT) &&
-           rbl_bounds_contain(held, bounds) && rbl_bounds_contain(bounds, held);
+    *bounds = child_bounds(node, place % RBL_FAN);
+    return place % RBL_FAN < node->count && node->children[place % RBL_FAN] == (item | RBL_ITEM_BIT);
+}
+
+bool rbl_wide_holds(const rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds) {
+    rbl_bounds held;
+    return rbl_wide_find(tree, item, &held) && rbl_bounds_contain(held, bounds) &&
+           rbl_bounds_contain(bounds, held);
 }

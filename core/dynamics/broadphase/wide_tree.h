@@ -35,6 +35,20 @@ void rbl_wide_insert(rbl_wide_tree *tree, rbl_heap *heap, uint32_t item, rbl_bou
 void rbl_wide_move(rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds);
 void rbl_wide_remove(rbl_wide_tree *tree, uint32_t item);
 
+/// As rbl_wide_move, but the boxes above it shrink too. The item's box may be empty.
+void rbl_wide_refit(rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds);
+
+/// Makes an empty tree hold the items from 0 to below `count`, with these boxes.
+void rbl_wide_build(rbl_wide_tree *tree, rbl_heap *heap, const rbl_bounds *boxes, uint32_t count);
+
+void rbl_wide_free(rbl_wide_tree *tree, rbl_heap *heap);
+
+/// The box about all its items, of which it must have some.
+rbl_bounds rbl_wide_bounds(const rbl_wide_tree *tree);
+
+/// Whether any item's box meets `bounds`. It must have some items.
+bool rbl_wide_meets(const rbl_wide_tree *tree, rbl_bounds bounds);
+
 /// Builds the tree afresh if it has changed enough for that to pay.
 void rbl_wide_rebuild_if_due(rbl_wide_tree *tree, rbl_heap *heap);
 
@@ -49,3 +63,6 @@ void rbl_wide_validate(const rbl_wide_tree *tree, rbl_audit *audit);
 
 /// Whether a valid tree has an item, with just these bounds.
 bool rbl_wide_holds(const rbl_wide_tree *tree, uint32_t item, rbl_bounds bounds);
+
+/// Whether a valid tree has an item, whose box it then stores.
+bool rbl_wide_find(const rbl_wide_tree *tree, uint32_t item, rbl_bounds *bounds);

@@ -1,5 +1,6 @@
 #include "core/dynamics/constraints/stages.h"
 
+#include "core/dynamics/broadphase/compound.h"
 #include "core/dynamics/solver/solver.h"
 
 /// A job takes batches with about this many rows in all.
@@ -14,7 +15,7 @@ void rbl_physics_set_constraints(rbl_physics *physics, rbl_constraint *constrain
 }
 
 bool rbl_physics_has_moved(const rbl_physics *physics, rbl_piece_id piece) {
-    return physics->pieces.items[piece].moved_on >= physics->call_began;
+    return rbl_piece_moved_on(physics, piece) >= physics->call_began;
 }
 
 void rbl_begin_constraints(rbl_physics *physics) {

@@ -109,3 +109,15 @@ rbl_collider *rbl_collider_create(rbl_heap *heap, const rbl_polytope *shape) {
     memcpy(collider->corners, shape->corners, shape->corner_count * sizeof *shape->corners);
     return collider;
 }
+
+rbl_collider *rbl_collider_share(rbl_collider *collider) {
+    collider->sharers++;
+    return collider;
+}
+
+void rbl_collider_release(rbl_heap *heap, rbl_collider *collider) {
+    if (collider->sharers)
+        collider->sharers--;
+    else
+        rbl_free(heap, collider);
+}

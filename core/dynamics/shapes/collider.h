@@ -28,7 +28,8 @@ struct rbl_collider {
     uint16_t *first_corner, *corners; ///< Face f has the corners from first_corner[f] to first_corner[f + 1].
     uint16_t *first_half_edge; ///< Vertex v has those from first_half_edge[v] to first_half_edge[v + 1].
     rbl_half_edge *half_edges;
-    rbl_mass mass; ///< Its `center` is in the polytope's own space.
+    rbl_mass mass;    ///< Its `center` is in the polytope's own space.
+    uint32_t sharers; ///< Its owners but for the first.
 };
 
 static inline rbl_vec3 rbl_collider_normal(const rbl_collider *collider, uint32_t face) {

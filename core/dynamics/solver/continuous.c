@@ -3,6 +3,7 @@
 // of a piece never passes into anything that way, and so the next step's contact pushes it back out on the
 // right side.
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/broadphase/compound.h"
 #include "core/dynamics/ground.h"
 #include "core/dynamics/solver/solver.h"
 
@@ -134,13 +135,18 @@ static void check_ground(check *c) {
     }
 }
 
+/// The box that a piece has passed through in this step.
+static rbl_bounds path_bounds(const rbl_physics *physics, uint32_t piece) {
+    return rbl_bounds_sweep(rbl_piece_bounds(physics, &physics->pieces.items[piece]),
+                            rbl_negate(physics->sweeps.items[piece].moved));
+}
+
 static stop find_stop(const rbl_physics *physics, uint32_t piece, bool with_awake) {
     check c = {physics, piece, with_awake, {.t = 1}};
     const rbl_piece *p = &physics->pieces.items[piece];
     rbl_vec3 center = rbl_point_round(p->center), back = rbl_negate(physics->sweeps.items[piece].moved);
     if (physics->def.bodies_collide)
-        physics->kernels->overlap(&physics->tree, rbl_bounds_sweep(rbl_piece_bounds(physics, p), back),
-                                  check_piece, &c);
+        physics->kernels->overlap(&physics->tree, path_bounds(physics, piece), check_piece, &c);
     if (with_awake) return c.first;
     const rbl_surroundings *surroundings = &physics->def.surroundings;
     surroundings->find(surroundings->context, rbl_bounds_sweep((rbl_bounds){center, center}, back),
@@ -151,7 +157,7 @@ static stop find_stop(const rbl_physics *physics, uint32_t piece, bool with_awak
 
 static void shift_body(rbl_physics *physics, rbl_body *body, rbl_vec3 shift) {
     body->center = rbl_point_add(body->center, shift);
-    for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next)
+    for (uint32_t i = body->first_exposed; i; i = physics->pieces.items[i].next_exposed)
         physics->sweeps.items[i].moved = rbl_add(physics->sweeps.items[i].moved, shift);
     body->reshaped = true;
     rbl_predict_body(physics, body);
@@ -234,10 +240,14 @@ void rbl_solve_continuous(rbl_physics *physics) {
     suspects->count = 0;
     for (uint32_t slot = 1; slot < physics->awake.count; slot++) {
         if (!(physics->outcomes.items[slot] & RBL_BODY_DEFLECTED)) continue;
-        for (uint32_t i = physics->bodies.items[physics->awake.items[slot]].first_piece; i;
-             i = physics->pieces.items[i].next)
+        for (uint32_t i = physics->bodies.items[physics->awake.items[slot]].first_exposed; i;
+             i = physics->pieces.items[i].next_exposed)
             if (physics->pieces.items[i].deflected) rbl_push(physics->heap, suspects, i);
     }
+    for (uint32_t i = 0; physics->compounds.item_count && physics->def.bodies_collide && i < suspects->count;
+         i++)
+        rbl_expose_near(physics, path_bounds(physics, suspects->items[i]),
+                        physics->pieces.items[suspects->items[i]].body);
     for (uint32_t i = 0; i < suspects->count;) i = lift_body(physics, suspects, i);
     rbl_jobs_run(physics->jobs, suspects->count, CHECKS_PER_JOB, clear_suspects, physics);
     for (uint32_t i = 0; i < suspects->count; i++) {

@@ -2,6 +2,7 @@
 #include <stddef.h>
 
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/dynamics/broadphase/compound.h"
 #include "core/dynamics/sleep.h"
 #include "core/dynamics/solver/solver.h"
 
@@ -81,8 +82,8 @@ static bool fit_box(const rbl_physics *physics, rbl_piece *piece, rbl_sweep *swe
     }
 }
 
-/// Works out where a piece is going. Gravity is left out: the margins allow for it.
-static bool predict_piece(const rbl_physics *physics, const rbl_body *body, uint32_t index) {
+// Gravity is left out: the margins allow for it.
+bool rbl_predict_piece(const rbl_physics *physics, const rbl_body *body, uint32_t index) {
     rbl_piece *piece = &physics->pieces.items[index];
     rbl_sweep *sweep = &physics->sweeps.items[index];
     piece->turn = rbl_scale(body->motion.spin, physics->seconds);
@@ -102,17 +103,19 @@ static bool predict_piece(const rbl_physics *physics, const rbl_body *body, uint
 }
 
 void rbl_predict_body(rbl_physics *physics, rbl_body *body) {
-    body->radius = 0;
-    for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) {
+    const rbl_compound *compound = body->compound;
+    body->radius = compound ? compound->radius + rbl_distance(compound->center, body->local_center) : 0;
+    for (uint32_t i = body->first_exposed; i; i = physics->pieces.items[i].next_exposed) {
         rbl_piece *piece = &physics->pieces.items[i];
         rbl_place_piece(body, piece);
         body->radius = rbl_max(body->radius, rbl_length(piece->arm) + piece->collider->radius);
         physics->sweeps.items[i].mass = body->mass;
         if (body->reshaped) physics->sweeps.items[i].angular_moved = RBL_FAR;
-        if (predict_piece(physics, body, i)) rbl_buffer_move(physics, i);
+        if (rbl_predict_piece(physics, body, i)) rbl_buffer_move(physics, i);
+        physics->work_ns += MOVE_PIECE_NS;
     }
     body->changed = body->reshaped = false;
-    physics->work_ns += (uint64_t)body->piece_count * MOVE_PIECE_NS;
+    if (compound) rbl_predict_compound(physics, (rbl_body_id)(body - physics->bodies.items));
 }
 
 void rbl_predict_changed(rbl_physics *physics) {
@@ -158,15 +161,17 @@ static rbl_vec3 flushed(rbl_vec3 v) {
                    fabsf(v.z) > RBL_NEGLIGIBLE_SPEED ? v.z : 0);
 }
 
-static uint8_t move_pieces(const rbl_physics *physics, const rbl_body *body, rbl_vec3 turn) {
+static uint8_t move_pieces(const rbl_physics *physics, const rbl_body *body, rbl_vec3 turn,
+                           uint64_t *work_ns) {
     uint8_t outcome = 0;
-    for (uint32_t i = body->first_piece; i; i = physics->pieces.items[i].next) {
+    for (uint32_t i = body->first_exposed; i; i = physics->pieces.items[i].next_exposed) {
         rbl_piece *piece = &physics->pieces.items[i];
         rbl_sweep *sweep = &physics->sweeps.items[i];
         rbl_point start = piece->center;
         rbl_place_piece(body, piece);
         float radians = radians_felt(body, piece, turn);
         piece->moved_on = physics->step;
+        *work_ns += MOVE_PIECE_NS;
         sweep->moved = rbl_point_sub(piece->center, start);
         sweep->angular_moved = radians * piece->collider->radius;
         piece->drift += sweep->angular_moved;
@@ -174,7 +179,7 @@ static uint8_t move_pieces(const rbl_physics *physics, const rbl_body *body, rbl
             radians > WILD_TURN ||
             rbl_is_deflection(piece, rbl_distance(sweep->moved, sweep->travel) +
                                          angular_travel_of(piece->collider, rbl_distance(turn, piece->turn)));
-        piece->has_new_box = predict_piece(physics, body, i);
+        piece->has_new_box = rbl_predict_piece(physics, body, i);
         outcome |=
             (piece->deflected ? RBL_BODY_DEFLECTED : 0) | (piece->has_new_box ? RBL_BODY_HAS_NEW_BOX : 0);
     }
@@ -219,8 +224,9 @@ static void expel(rbl_body *body) {
 }
 
 /// The body has already turned, by `turn`.
-static uint8_t end_body(const rbl_physics *physics, rbl_body *body, rbl_vec3 turn) {
+static uint8_t end_body(const rbl_physics *physics, rbl_body *body, rbl_vec3 turn, uint64_t *work_ns) {
     const rbl_solver *solver = &physics->solver;
+    rbl_point start = body->center;
     const rbl_solver_velocity *velocity = &solver->velocities[body->slot];
     body->center = rbl_point_add(body->center, flushed(solver->displacements[body->slot].linear));
     body->motion.velocity = flushed(velocity->linear);
@@ -243,7 +249,13 @@ static uint8_t end_body(const rbl_physics *physics, rbl_body *body, rbl_vec3 tur
         expel(body);
         turn = rbl_vec(0, 0, 0);
     }
-    uint8_t outcome = move_pieces(physics, body, turn);
+    uint8_t outcome = move_pieces(physics, body, turn, work_ns);
+    if (body->compound) {
+        body->compound->moved_on = physics->step;
+        body->compound->shift = rbl_point_sub(body->center, start);
+        body->compound->turn = turn;
+        outcome |= RBL_BODY_IS_COMPOUND;
+    }
     if (rbl_is_sleepy(physics, body)) outcome |= RBL_BODY_SLEEPY;
     if (!is_in_world(body->center)) outcome |= RBL_BODY_ESCAPED;
     return outcome;
@@ -263,8 +275,8 @@ static void end_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wor
         __builtin_prefetch(physics->pieces.items[rbl_body_in_slot(physics, slot)->first_piece].collider);
     for (uint32_t slot = begin + 1; slot <= end; slot++) {
         rbl_body *body = rbl_body_in_slot(physics, slot);
-        physics->outcomes.items[slot] = end_body(physics, body, turns[slot - begin - 1]);
-        work_ns += MOVE_BODY_NS + (uint64_t)body->piece_count * MOVE_PIECE_NS;
+        physics->outcomes.items[slot] = end_body(physics, body, turns[slot - begin - 1], &work_ns);
+        work_ns += MOVE_BODY_NS;
     }
     physics->scratch[worker].work_ns += work_ns;
 }
@@ -276,8 +288,11 @@ void rbl_end_motion(rbl_physics *physics) {
     for (uint32_t slot = 1; slot < physics->awake.count; slot++) {
         rbl_body_id id = physics->awake.items[slot];
         if (physics->outcomes.items[slot] & RBL_BODY_ESCAPED) rbl_push(physics->heap, &physics->escaped, id);
+        if (physics->outcomes.items[slot] & RBL_BODY_IS_COMPOUND && rbl_follow_compound(physics, id))
+            physics->outcomes.items[slot] |= RBL_BODY_DEFLECTED;
         if (!(physics->outcomes.items[slot] & RBL_BODY_HAS_NEW_BOX)) continue;
-        for (uint32_t i = physics->bodies.items[id].first_piece; i; i = physics->pieces.items[i].next)
+        for (uint32_t i = physics->bodies.items[id].first_exposed; i;
+             i = physics->pieces.items[i].next_exposed)
             if (physics->pieces.items[i].has_new_box) rbl_buffer_move(physics, i);
     }
 }

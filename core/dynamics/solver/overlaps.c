@@ -71,7 +71,7 @@ static void share_out(rbl_physics *physics, const rbl_manifold *m) {
 
 /// A body goes no farther than the most that one overlap asks of it, and not into anything fixed.
 static void limit_shift(const rbl_physics *physics, rbl_body_id id) {
-    rbl_parting *parting = parting_of(physics, physics->bodies.items[id].first_piece);
+    rbl_parting *parting = parting_of(physics, physics->bodies.items[id].first_exposed);
     float length = rbl_length(parting->shift);
     if (length > parting->most) parting->shift = rbl_scale(parting->shift, parting->most / length);
     for (rbl_manifold_iterator each = rbl_manifolds_of_body(physics, id); rbl_next_manifold(&each);) {
@@ -85,7 +85,7 @@ static void limit_shift(const rbl_physics *physics, rbl_body_id id) {
 /// Brings the gaps of a body's contacts up to date with its shift. One that it drives into another body
 /// becomes an overlap in its turn.
 static void shift_gaps(rbl_physics *physics, rbl_body_id id) {
-    rbl_vec3 shift = parting_of(physics, physics->bodies.items[id].first_piece)->shift;
+    rbl_vec3 shift = parting_of(physics, physics->bodies.items[id].first_exposed)->shift;
     for (rbl_manifold_iterator each = rbl_manifolds_of_body(physics, id); rbl_next_manifold(&each);) {
         const rbl_parting *other = parting_of(physics, each.other);
         if (other->is_listed && each.side < 0) continue; // It is seen from the other side.

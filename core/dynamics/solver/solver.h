@@ -11,7 +11,11 @@ enum {
     RBL_BODY_DEFLECTED = 2,   ///< A piece ended far from where it was expected to.
     RBL_BODY_SLEEPY = 4,
     RBL_BODY_ESCAPED = 8,
+    RBL_BODY_IS_COMPOUND = 16,
 };
+
+/// Works out where a piece is going, and returns whether it needed a new box.
+bool rbl_predict_piece(const rbl_physics *physics, const rbl_body *body, uint32_t index);
 
 /// Works out where a body's pieces are going, and gives new boxes to those that need them.
 void rbl_predict_body(rbl_physics *physics, rbl_body *body);

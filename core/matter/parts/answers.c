@@ -2,6 +2,8 @@
 
 #include "core/matter/parts/parts.h"
 
+enum { CACHE_LINE_BYTES = 64, PREFETCHED_SHAPE_BYTES = 320 };
+
 /// Metres.
 static const float SHORTEST_CHORD = 2e-5f;
 
@@ -122,6 +124,9 @@ typedef struct {
 static bool enters(const ray_search *search, const rbl_part *part, float *distance, rbl_vec3 *normal) {
     const rbl_ray *line = &search->ray->line;
     bool is_firm = search->ray->use == RBL_RAY_FIRM;
+    // A ray through a large world mostly waits for memory, so the shape is sent for while the pose is found.
+    for (size_t i = 0; i < PREFETCHED_SHAPE_BYTES; i += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)part->shape + i);
     if (is_firm && part->state != RBL_PART_ATTACHED) return false;
     if (is_hidden(part, line->hidden, line->hidden_count)) return false;
     if (search->ray->use == RBL_RAY_BULLET) {

@@ -4,7 +4,7 @@
 #include "core/matter/parts/bonds.h"
 #include "core/matter/parts/parts.h"
 
-enum { PIECE_NS = 3000 };
+enum { PIECE_NS = 3000, LEAST_CLEARED = 64 };
 
 /// Links the fresh parts that bonds join to `first` through their `next_in_group`, which ends with
 /// RBL_NONE. The list needs no memory, so that queries can make it too.
@@ -53,14 +53,16 @@ static rbl_motion motion_within(const rbl_structure *structure, const rbl_part *
 
 /// Takes a fresh part out of the standing tree, and describes it as a piece.
 static rbl_piece_def make_piece(rbl_structure *structure, uint32_t index, rbl_vec3 body_origin) {
-    rbl_assert(rbl_part_is_fresh(rbl_part_at(structure, index)) && rbl_part_at(structure, index)->leaf);
+    rbl_assert(rbl_part_is_fresh(rbl_part_at(structure, index)));
     rbl_part *part = rbl_part_at(structure, index);
-    rbl_tree_remove(&structure->standing, part->leaf);
+    rbl_heap *heap = &structure->context->heap;
+    if (part->leaf) rbl_tree_remove(&structure->standing, part->leaf);
     part->leaf = 0;
     part->body_origin = body_origin;
     rbl_meter_charge(&structure->context->meter, PIECE_NS);
     return (rbl_piece_def){
-        .collider = rbl_collider_create(&structure->context->heap, part->shape),
+        .collider =
+            part->stock ? rbl_stock_collider(heap, part->stock) : rbl_collider_create(heap, part->shape),
         .pose = rbl_part_pose_in_body(part),
         .density = rbl_part_density(part),
         .material = rbl_contact_material_of(part->traits.material),
@@ -89,7 +91,7 @@ uint32_t rbl_body_make_at(rbl_structure *structure, uint32_t part, rbl_pose obje
     structure->piece_defs.count = 0;
     link_group(structure, part);
     for (uint32_t i = part; i != RBL_NONE; i = unlink_part(structure, i)) {
-        cut_bonds_to_attached(structure, i);
+        if (structure->attached_count) cut_bonds_to_attached(structure, i);
         rbl_push(heap, &structure->piece_defs, make_piece(structure, i, frame.position));
     }
 
@@ -109,7 +111,22 @@ rbl_body_id rbl_body_of(rbl_structure *structure, uint32_t part) {
     return rbl_physics_body_of(structure->physics, loose->piece);
 }
 
+/// Where nearly all parts are about to leave the standing tree, it is quicker to put back those that stay.
+static void take_out_all_fresh(rbl_structure *structure) {
+    uint32_t fresh = structure->loose_count - rbl_physics_piece_count(structure->physics);
+    if (fresh < LEAST_CLEARED || fresh < structure->parts.count - structure->parts.count / 8) return;
+    rbl_tree_clear(&structure->standing);
+    for (uint32_t i = 1; i < structure->parts.count; i++) {
+        rbl_part *part = rbl_part_at(structure, i);
+        part->leaf = part->state == RBL_PART_ATTACHED
+                         ? rbl_tree_insert(&structure->standing, &structure->context->heap,
+                                           rbl_part_bounds(structure, part), i)
+                         : 0;
+    }
+}
+
 void rbl_bodies_settle(rbl_structure *structure) {
+    take_out_all_fresh(structure);
     for (uint32_t i = 0; i < structure->fresh.count; i++)
         if (rbl_part_is_fresh(rbl_part_at(structure, structure->fresh.items[i])))
             rbl_body_of(structure, structure->fresh.items[i]);

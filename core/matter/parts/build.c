@@ -59,7 +59,8 @@ void rbl_structure_bond_part(rbl_structure *structure, uint32_t index) {
 }
 
 uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *def,
-                                const rbl_material *material, const rbl_polytope *shape) {
+                                const rbl_material *material, rbl_stock_shape *stock,
+                                const rbl_polytope *hull) {
     rbl_traits traits = {
         .name = def->name,
         .tag_count = def->tag_count,
@@ -82,7 +83,8 @@ uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *de
     rbl_slots_keep_labels(structure, &traits, def->tags, def->joint_to);
     // Until a world has forgotten an object, the parts that are added to it have their ids in order.
     rbl_parts_reserve(structure, rbl_slots_have_forgotten(&structure->slots));
-    uint32_t index = rbl_part_create(structure, &traits, shape, 0);
+    uint32_t index = stock ? rbl_part_create_from_stock(structure, &traits, stock)
+                           : rbl_part_create(structure, &traits, hull, 0);
     const rbl_part *part = rbl_part_at(structure, index);
     rbl_bounds bounds = rbl_tree_bounds(&structure->standing, part->leaf);
     structure->built_bounds = rbl_bounds_union(structure->built_bounds, bounds);
@@ -92,7 +94,7 @@ uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *de
     object->parts_added++;
     object->has_joints |= def->joint != RBL_JOINT_RIGID;
     rbl_part_count_as_built(structure, index);
-    rbl_structure_bond_part(structure, index);
+    if (object->first_part != index) rbl_structure_bond_part(structure, index);
     rbl_support_add(structure, index);
     return index;
 }

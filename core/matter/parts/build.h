@@ -6,9 +6,11 @@
 
 uint32_t rbl_structure_add_object(rbl_structure *structure, const rbl_object_def *def);
 
-/// Takes `shape`. Of `def` it reads all but the shape's fields, and wants the defaults filled in.
+/// Its shape is `stock`, or without that the hull of a mould. Of `def` it reads all but the shape's fields,
+/// and wants the defaults filled in.
 uint32_t rbl_structure_add_part(rbl_structure *structure, const rbl_part_def *def,
-                                const rbl_material *material, const rbl_polytope *shape);
+                                const rbl_material *material, rbl_stock_shape *stock,
+                                const rbl_polytope *hull);
 
 /// Bonds a fresh part to each part of its object that it touches and is not yet bonded to.
 void rbl_structure_bond_part(rbl_structure *structure, uint32_t index);

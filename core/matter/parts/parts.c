@@ -25,17 +25,33 @@ static void admit(rbl_structure *structure, uint32_t index) {
     rbl_part_loosen(structure, index);
 }
 
-uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, const rbl_polytope *shape,
-                         uint32_t source) {
-    rbl_assert(traits->object && traits->material && source < structure->parts.count);
-    rbl_mass mass = rbl_polytope_mass(shape);
-    rbl_part part = {.traits = *traits, .shape = shape, .center = mass.center, .volume = mass.volume};
-    uint32_t index = rbl_slots_place_part(structure, &part);
-    if (!part.traits.original) rbl_part_at(structure, index)->traits.original = index;
+static uint32_t create(rbl_structure *structure, const rbl_part *part, uint32_t source) {
+    uint32_t index = rbl_slots_place_part(structure, part);
+    if (!part->traits.original) rbl_part_at(structure, index)->traits.original = index;
     rbl_tell(structure->context, (rbl_change){RBL_CHANGE_CREATED, index, .source = source});
     admit(structure, index);
     rbl_meter_charge(&structure->context->meter, CREATE_NS);
     return index;
+}
+
+uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, const rbl_polytope *shape,
+                         uint32_t source) {
+    rbl_mass mass = rbl_polytope_mass(shape);
+    return create(
+        structure,
+        &(rbl_part){.traits = *traits, .shape = shape, .center = mass.center, .volume = mass.volume}, source);
+}
+
+uint32_t rbl_part_create_from_stock(rbl_structure *structure, const rbl_traits *traits,
+                                    rbl_stock_shape *stock) {
+    stock->users++;
+    return create(structure,
+                  &(rbl_part){.traits = *traits,
+                              .shape = stock->shape,
+                              .stock = stock,
+                              .center = stock->mass.center,
+                              .volume = stock->mass.volume},
+                  0);
 }
 
 void rbl_part_count_as_built(rbl_structure *structure, uint32_t index) {

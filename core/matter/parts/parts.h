@@ -9,6 +9,10 @@
 uint32_t rbl_part_create(rbl_structure *structure, const rbl_traits *traits, const rbl_polytope *shape,
                          uint32_t source);
 
+/// The same for a part that is being built, which becomes a user of its shape.
+uint32_t rbl_part_create_from_stock(rbl_structure *structure, const rbl_traits *traits,
+                                    rbl_stock_shape *stock);
+
 /// Has a restore bring back a new part as it is now. Its bonds must come after this.
 void rbl_part_count_as_built(rbl_structure *structure, uint32_t index);
 

@@ -37,13 +37,17 @@ static uint32_t take_index(rbl_structure *structure) {
     return run->first.index++;
 }
 
-static const char *make_path(rbl_structure *structure, const rbl_part *part) {
-    char path[RBL_PATH_SIZE];
-    size_t stem =
-        (size_t)snprintf(path, sizeof path, "%s/%s", rbl_object_of(structure, part)->name, part->traits.name);
-    uint32_t number = ++rbl_names_add(&structure->path_stems, heap_of(structure), path)->value;
-    snprintf(path + stem, sizeof path - stem, "/%u", number);
-    return rbl_copy_text(heap_of(structure), path);
+/// Gives a part the next path of its "object/name", and returns the entry for that. It does without snprintf,
+/// which would take a tenth of the time that building a part does.
+static rbl_name *make_path(rbl_structure *structure, rbl_part *part) {
+    char path[RBL_PATH_SIZE], digits[sizeof "4294967295"], *first = &digits[sizeof digits - 1];
+    char *end = stpcpy(stpcpy(stpcpy(path, rbl_object_of(structure, part)->name), "/"), part->traits.name);
+    rbl_name *stem = rbl_names_add(&structure->path_stems, heap_of(structure), path);
+    *first = 0;
+    for (uint32_t number = ++stem->value; number; number /= 10) *--first = (char)('0' + number % 10);
+    stpcpy(stpcpy(end, "/"), first);
+    part->path = rbl_copy_text(heap_of(structure), path);
+    return stem;
 }
 
 /// The entry for a part's "object/name".
@@ -68,9 +72,9 @@ static void link_in_object(rbl_structure *structure, uint32_t index) {
     part->next_in_object = 0;
 }
 
-void rbl_slots_list_part(rbl_structure *structure, uint32_t index) {
+static void list_part(rbl_structure *structure, uint32_t index, rbl_name *stem) {
     rbl_part *part = rbl_part_at(structure, index);
-    stem_of(structure, part)->uses++;
+    stem->uses++;
     rbl_name *name = name_of(structure, part);
     name->uses++;
     part->traits.name = name->text;
@@ -81,6 +85,10 @@ void rbl_slots_list_part(rbl_structure *structure, uint32_t index) {
     link_in_object(structure, index);
 }
 
+void rbl_slots_list_part(rbl_structure *structure, uint32_t index) {
+    list_part(structure, index, stem_of(structure, rbl_part_at(structure, index)));
+}
+
 uint32_t rbl_slots_place_part(rbl_structure *structure, const rbl_part *part) {
     uint32_t index = take_index(structure);
     rbl_part *placed = rbl_part_at(structure, index);
@@ -88,8 +96,7 @@ uint32_t rbl_slots_place_part(rbl_structure *structure, const rbl_part *part) {
     *placed = *part;
     placed->generation = generation;
     placed->serial = ++structure->slots.made;
-    placed->path = make_path(structure, placed);
-    rbl_slots_list_part(structure, index);
+    list_part(structure, index, make_path(structure, placed));
     return index;
 }
 
@@ -142,6 +149,11 @@ static uint32_t place_of_id(const rbl_structure *structure, uint32_t id) {
 
 uint32_t rbl_slots_find_object(const rbl_structure *structure, rbl_object_id id) {
     const rbl_indices *known = &structure->slots.objects_by_id;
+    // Until an object is forgotten, each has its id for an index.
+    if (id.index && id.index < structure->objects.count &&
+        rbl_object_at(structure, id.index)->id == id.index &&
+        rbl_object_at(structure, id.index)->fate != RBL_OBJECT_FORGOTTEN)
+        return id.index;
     uint32_t place = place_of_id(structure, id.index);
     return place < known->count && rbl_object_at(structure, known->items[place])->id == id.index
                ? known->items[place]
@@ -281,7 +293,7 @@ static void vacate(rbl_structure *structure, rbl_part_id id) {
     if (part->traits.sprite) {
         rbl_free(heap, part->traits.material);
     } else {
-        rbl_free(heap, part->shape);
+        part->stock ? rbl_stock_release(heap, part->stock) : rbl_free(heap, part->shape);
         rbl_free(heap, part->traits.skin);
     }
     rbl_free(heap, part->path);

@@ -17,6 +17,7 @@
 #include "core/geometry/clip.h"
 #include "core/material/library.h"
 #include "core/matter/contract/matter.h"
+#include "core/matter/parts/stock.h"
 #include "core/matter/sprites/moulds.h"
 #include "rubble/build.h"
 #include "rubble/query.h"
@@ -98,7 +99,8 @@ typedef struct {
     rbl_traits traits;
 
     const rbl_polytope *shape;
-    rbl_vec3 center; ///< Of mass, in its own space.
+    rbl_stock_shape *stock; ///< That owns the shape, or NULL if the part does.
+    rbl_vec3 center;        ///< Of mass, in its own space.
     float volume;
     const char *path;
     uint32_t previous_namesake, next_namesake; ///< The parts made before and after it that have its name.
@@ -151,6 +153,7 @@ typedef struct {
     rbl_context *context;
     const rbl_library *library;
     rbl_moulds moulds;
+    rbl_shelf shelf;
     rbl_physics *physics;
     rbl_clipper *clipper;
     rbl_support *support;

@@ -89,9 +89,7 @@ static bool check_size(const char *field, rbl_vec3 size, rbl_error *error) {
 }
 
 static rbl_polytope *make_hull(rbl_heap *heap, const rbl_part_def *def, rbl_error *error) {
-    uint32_t count = def->points ? def->point_count : 0;
-    if (!rbl_check_count("the number of points", count, 4, RBL_MAX_HULL_POINTS, error)) return NULL;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < def->point_count; i++)
         if (!rbl_check_point("points", def->points[i], error)) return NULL;
     rbl_polytope *hull = rbl_shape_hull(heap, def->points, def->point_count, error);
     if (!hull || check_size("the extent of points", rbl_polytope_size(hull), error)) return hull;
@@ -112,6 +110,17 @@ static rbl_polytope *make_shape(rbl_heap *heap, const rbl_part_def *def, rbl_err
              "height includes a capsule's ends, so it must be at least twice the radius, %g m, got %g",
              2 * def->radius, def->height);
     return NULL;
+}
+
+static rbl_stock_shape *stock_shape(rbl_structure *structure, const rbl_part_def *def, rbl_error *error) {
+    uint32_t count = def->points ? def->point_count : 0;
+    if (def->shape == RBL_SHAPE_HULL &&
+        !rbl_check_count("the number of points", count, 4, RBL_MAX_HULL_POINTS, error))
+        return NULL;
+    rbl_stock_shape *stock = rbl_shelf_find(&structure->shelf, def);
+    if (stock) return stock;
+    const rbl_polytope *shape = make_shape(&structure->context->heap, def, error);
+    return shape ? rbl_shelf_add(&structure->shelf, &structure->context->heap, def, shape) : NULL;
 }
 
 static bool check_placement(const rbl_world *world, const rbl_part_def *def, rbl_error *error) {
@@ -166,13 +175,9 @@ const rbl_material *rbl_world_complete_part(const rbl_world *world, rbl_part_def
 static bool add_part(rbl_world *world, const void *def, void *result, rbl_error *error) {
     rbl_part_def part = *(const rbl_part_def *)def;
     const rbl_material *material = rbl_world_complete_part(world, &part, error);
-    rbl_polytope *shape = material ? make_shape(&world->context.heap, &part, error) : NULL;
-    if (!shape) return false;
-    if (!rbl_world_check_filling(world, &part, shape, error)) {
-        rbl_free(&world->context.heap, shape);
-        return false;
-    }
-    uint32_t index = rbl_structure_add_part(&world->structure, &part, material, shape);
+    rbl_stock_shape *stock = material ? stock_shape(&world->structure, &part, error) : NULL;
+    if (!stock || !rbl_world_check_filling(world, &part, stock->shape, error)) return false;
+    uint32_t index = rbl_structure_add_part(&world->structure, &part, material, stock, NULL);
     rbl_world_add_layers(world, index, &part.layers);
     rbl_world_fill_part(world, &part, index);
     *(rbl_part_id *)result = (rbl_part_id){index};

@@ -73,7 +73,7 @@ static uint32_t build(rbl_world *world, rbl_sprite_def def, const rbl_material *
     def.part.pose = rbl_pose_mul(def.part.pose, from_anchor);
 
     material = rbl_mould_material(&world->context.heap, &made, material);
-    uint32_t part = rbl_structure_add_part(structure, &def.part, material, made.hull);
+    uint32_t part = rbl_structure_add_part(structure, &def.part, material, NULL, made.hull);
     rbl_traits *traits = &rbl_part_at(structure, part)->traits;
     traits->sprite = made.sprite;
     traits->skin = made.skin;

@@ -99,6 +99,14 @@ do -- It ploughs voxels, and pushes the points of a lattice.
   end)
 end
 
+do -- What hangs from it comes along.
+  local crane, hook = driven("crane", {0.2, 0.2, 0.2}, {0, 5, 85})
+  local load = loose({0.5, 0.5, 0.5}, {0, 3, 85})
+  constraint { type = "rope", a = load, b = hook, position = {0, 3.25, 85}, to = {0, 5, 85} }
+  drive { time = 0.5, target = crane, velocity = {0, 1, 0} }
+  finish(function() expect.near(load:position().y, 4, 0.02, "the load is lifted") end)
+end
+
 do -- A restore ends a drive, and only what is grounded can be driven.
   local lift, cage = driven("lift", {1, 1, 1}, {0, 1, 90})
   drive { target = lift, velocity = {0, 1, 0} }

@@ -1,0 +1,54 @@
+#include "core/matter/parts/stock.h"
+
+#include "core/base/hash.h"
+
+/// Gives the measures that decide a part's shape, and returns how many there are.
+static uint32_t measures_of(const rbl_part_def *def, rbl_vec3 *room, const rbl_vec3 **measures) {
+    bool is_hull = def->shape == RBL_SHAPE_HULL;
+    *room = def->shape == RBL_SHAPE_BOX ? def->size : rbl_vec(def->radius, def->height, 0);
+    *measures = is_hull ? def->points : room;
+    return is_hull ? def->point_count : 1;
+}
+
+static size_t place_of(const rbl_part_def *def, const rbl_vec3 *measures, uint32_t count) {
+    return rbl_hash_bytes(def->shape, measures, count * sizeof *measures) % RBL_SHELF_PLACES;
+}
+
+rbl_stock_shape *rbl_shelf_find(const rbl_shelf *shelf, const rbl_part_def *def) {
+    rbl_vec3 room;
+    const rbl_vec3 *measures;
+    uint32_t count = measures_of(def, &room, &measures);
+    rbl_stock_shape *stock = shelf->places[place_of(def, measures, count)];
+    bool is_same = stock && stock->kind == def->shape && stock->measure_count == count &&
+                   memcmp(stock->measures, measures, count * sizeof *measures) == 0;
+    return is_same ? stock : NULL;
+}
+
+rbl_stock_shape *rbl_shelf_add(rbl_shelf *shelf, rbl_heap *heap, const rbl_part_def *def,
+                               const rbl_polytope *shape) {
+    rbl_vec3 room;
+    const rbl_vec3 *measures;
+    uint32_t count = measures_of(def, &room, &measures);
+    rbl_stock_shape *stock = rbl_alloc(heap, sizeof *stock + count * sizeof *measures);
+    *stock = (rbl_stock_shape){shape, rbl_polytope_mass(shape), .users = 1, .kind = def->shape,
+                               .measure_count = count};
+    memcpy(stock->measures, measures, count * sizeof *measures);
+    rbl_stock_shape **place = &shelf->places[place_of(def, measures, count)];
+    if (*place) rbl_stock_release(heap, *place);
+    return *place = stock;
+}
+
+void rbl_stock_release(rbl_heap *heap, rbl_stock_shape *stock) {
+    rbl_assert(stock->users > 0);
+    if (--stock->users) return;
+    if (stock->collider) rbl_collider_release(heap, stock->collider);
+    rbl_free(heap, stock->shape);
+    rbl_free(heap, stock);
+}
+
+rbl_collider *rbl_stock_collider(rbl_heap *heap, rbl_stock_shape *stock) {
+    // That of a shape which is one of a kind should go with its piece. One user may be the shelf.
+    if (!stock->collider && stock->users <= 2) return rbl_collider_create(heap, stock->shape);
+    if (!stock->collider) stock->collider = rbl_collider_create(heap, stock->shape);
+    return rbl_collider_share(stock->collider);
+}
