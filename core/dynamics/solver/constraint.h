@@ -340,12 +340,22 @@ INLINE void prepare_constraint(rbl_physics *physics, rbl_batch batch, constraint
     prepare_rolling(u, &s, gather(rows, AT(rbl_manifold, rolling_torque)), physics->substep_seconds);
 }
 
+/// The manifolds of a colour lie far apart in memory, so they are sent for a batch ahead.
+INLINE void prefetch_manifolds(const rbl_physics *physics, uint32_t index) {
+    if (index == physics->solver.batches.count) return;
+    rbl_batch batch = physics->solver.batches.items[index];
+    for (uint32_t i = batch.first; i < batch.first + batch.count; i++)
+        rbl_prefetch(&physics->manifolds.items[physics->solver.sorted.items[i].manifold],
+                     offsetof(rbl_manifold, next));
+}
+
 static void prepare_batches(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const rbl_pass *pass = context;
     const rbl_solver *solver = &pass->physics->solver;
     for (uint32_t i = pass->first + begin; i < pass->first + end; i++) {
         rbl_batch batch = solver->batches.items[i];
+        prefetch_manifolds(pass->physics, i + 1);
         if (batch.one_sided)
             prepare_constraint(pass->physics, batch, (constraint *)solver->constraints + i, false);
         else
@@ -413,8 +423,10 @@ static void store_batches(void *context, uint32_t begin, uint32_t end, uint32_t 
     (void)worker;
     const rbl_pass *pass = context;
     const rbl_solver *solver = &pass->physics->solver;
-    for (uint32_t i = pass->first + begin; i < pass->first + end; i++)
+    for (uint32_t i = pass->first + begin; i < pass->first + end; i++) {
+        prefetch_manifolds(pass->physics, i + 1);
         store_constraint(pass->physics, solver->batches.items[i], (constraint *)solver->constraints + i);
+    }
 }
 
 static rbl_point_impulses read_impulses(const rbl_physics *physics, uint32_t batch, uint32_t lane) {

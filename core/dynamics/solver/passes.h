@@ -188,10 +188,21 @@ INLINE void solve_constraint(const rbl_physics *physics, constraint *u, rbl_pass
     if (two) scatter_velocities(solver->velocities, u->slots[1], physics->awake.count - 1, f.b);
 }
 
+/// With more batches than this, the constraints do not stay in the processor's own cache from pass to pass.
+enum { MOST_CACHED_BATCHES = 256 };
+
+/// Sends for what a pass will read of a constraint. A push has no friction between bodies.
+INLINE void prefetch_constraint(const constraint *u, rbl_pass_kind kind) {
+    rbl_prefetch(u, kind == RBL_PASS_PUSH ? offsetof(constraint, tangents) : offsetof(constraint, points));
+    rbl_prefetch(u->points, sizeof u->points);
+}
+
 INLINE void solve_batches(const rbl_pass *pass, uint32_t begin, uint32_t end, rbl_pass_kind kind) {
     constraint *constraints = (constraint *)pass->physics->solver.constraints + pass->first;
+    bool is_large = pass->physics->solver.batches.count > MOST_CACHED_BATCHES;
     for (constraint *u = constraints + begin; u < constraints + end; u++) {
         if (kind == RBL_PASS_BOUNCE && !u->bouncing) continue;
+        if (is_large) prefetch_constraint(u + 1, kind);
         if (u->one_sided)
             solve_constraint(pass->physics, u, kind, false);
         else
