@@ -39,7 +39,6 @@ static void bad_blows_and_layers_are_refused_as_they_are_declared(void **state) 
         if (!strstr(stage.error.message, "scene.lua:1: ") || !strstr(stage.error.message, mistakes[i][1]))
             fail_msg("%s gave: %s", mistakes[i][0], stage.error.message);
     }
-    stage_reset();
 }
 
 #define SCENE(name) \
@@ -50,7 +49,7 @@ int main(void) {
         SCENE(bullets_lodge_pass_and_glance),
         SCENE(swings_suit_the_material),
         SCENE(layered_walls_open_by_stages),
-        cmocka_unit_test(bad_blows_and_layers_are_refused_as_they_are_declared),
+        stage_test(bad_blows_and_layers_are_refused_as_they_are_declared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
