@@ -25,7 +25,7 @@ typedef struct {
     rbl_vec3 outward[SIDES]; ///< From its axis to each edge.
     float heat[2];
     float pixel; ///< Metres.
-    float width; ///< Likewise.
+    float width; ///< Metres.
     rbl_color color;
 } rod;
 

@@ -12,7 +12,7 @@ typedef struct {
     bool film;
     bool renders; ///< Every frame is drawn and timed, in place of the screenshots.
     void (*on_print)(const char *line);
-    const replay_log *replay; ///< Or NULL.
+    const replay_log *replay; ///< Actions in place of the scene's own, or NULL.
 } run_def;
 
 typedef LIST(run_result) run_results;

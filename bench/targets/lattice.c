@@ -46,7 +46,7 @@ static rbl_lattice_id add_cube(rbl_world *world, uint32_t link_count, float damp
 
 typedef struct {
     double ms, work_ms;   ///< A step.
-    double link_substeps; ///< Likewise.
+    double link_substeps; ///< In a step.
     double bytes;
     uint32_t broken;
 } measurement;

@@ -8,14 +8,14 @@ typedef struct {
     rbl_vec3 rest, rest_normal; ///< In the solid's own space, before the warp.
     rbl_vec3 position, normal;  ///< As in a `vertex`.
     rbl_vec3 color;             ///< Of a skin, from 0 to 255.
-    float glow;                 ///< Likewise.
+    float glow;                 ///< Of a skin.
 } facet_corner;
 
 /// A triangle of the solid as it was before the warp split it.
 typedef struct {
     const rbl_face *face; ///< NULL on a skin.
     rbl_vec3 normal;      ///< In the solid's own space.
-    rbl_bounds bounds;    ///< Likewise.
+    rbl_bounds bounds;    ///< In the solid's own space.
 } facet_source;
 
 typedef struct facet_visitor facet_visitor;

@@ -97,12 +97,13 @@ typedef struct {
 
 /// A result frame by frame. It is not in bench.json: it comes from the timing logs.
 typedef struct {
-    size_t frames;            ///< In each array. Of runs that differ in length, the first one's.
-    double *time_s;           ///< At the frame's end.
-    double *min_ms;           ///< The quiet frame: its least time in any run, less what it waited for a core.
-    double *max_ms;           ///< Its most in any run, with the wait.
-    double *cpu_ms;           ///< From the run in which that frame was quickest.
-    LIST(bench_phase) phases; ///< Likewise, so they add up to `min_ms`. "render" is one. A capture has none.
+    size_t frames;  ///< In each array. Of runs that differ in length, the first one's.
+    double *time_s; ///< At the frame's end.
+    double *min_ms; ///< The quiet frame: its least time in any run, less what it waited for a core.
+    double *max_ms; ///< Its most in any run, with the wait.
+    double *cpu_ms; ///< From the run in which that frame was quickest.
+    LIST(bench_phase)
+    phases; ///< From that same run, so they add up to `min_ms`. "render" is one. A capture has none.
     LIST(bench_marker) markers;
     double *break_ms; ///< The "break" phase, but 0 where the queue was idle.
 } bench_curve;

@@ -13,7 +13,8 @@ typedef struct {
     uint32_t count;
 } rbl_chunk_list;
 
-/// A part counts as there while rbl_world_part_view answers for it, and a chunk while rbl_world_find_chunk does.
+/// A part counts as there while rbl_world_part_view answers for it, and a chunk while rbl_world_find_chunk
+/// does.
 ///
 /// Take `went` first: a part's id is in both that and `appeared` if another part has been given it. One that
 /// stayed may be in `moved`, in `changed` or in both, and one that came and went again is in no list.

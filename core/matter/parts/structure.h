@@ -109,7 +109,7 @@ typedef struct {
     bool is_late;        ///< Built after its object came to harm, so it may lack bonds that it should have.
 
     uint32_t leaf;      ///< In the `standing` tree, or 0.
-    rbl_piece_id piece; ///< Or 0.
+    rbl_piece_id piece; ///< In the solver while it moves, and else 0.
     /// The origin of its body's frame, in the object's. It lies in the body, so that floats stay fine there.
     rbl_vec3 body_origin;
     rbl_pose last_pose; ///< Once it is gone.
