@@ -206,10 +206,11 @@ float rbl_tree_cast(const rbl_tree *tree, rbl_vec3 from, rbl_vec3 direction, flo
             const uint32_t *children = nodes[entry.node].children;
             const float distances[2] = {rbl_slab_entry(&ray, &nodes[children[0]].bounds),
                                         rbl_slab_entry(&ray, &nodes[children[1]].bounds)};
-            for (int i = 0; i < 4; i++) // A leaf's item is taken for a node, which a prefetch forgives.
-                __builtin_prefetch((const void *)((uintptr_t)nodes +
-                                                  nodes[children[i / 2]].children[i % 2] *
-                                                      sizeof *nodes)); // NOLINT(performance-no-int-to-ptr)
+            for (int i = 0; i < 2; i++) {
+                const rbl_tree_node *child = &nodes[children[i]];
+                __builtin_prefetch(&nodes[child->height ? child->children[0] : 0]);
+                __builtin_prefetch(&nodes[child->height ? child->children[1] : 0]);
+            }
             bool nearer = distances[1] < distances[0];
             stack[count] = (ray_entry){children[!nearer], distances[!nearer]};
             count += distances[!nearer] <= reach;

@@ -28,6 +28,24 @@ static inline rbl_bounds rbl_piece_bounds(const rbl_physics *physics, const rbl_
     return (rbl_bounds){rbl_add(box.min, center), rbl_add(box.max, center)};
 }
 
+/// Tells the tree of a piece's new box, and has its pairs searched for in the next step.
+void rbl_buffer_move(rbl_physics *physics, uint32_t piece);
+
+// boxes.c
+
+/// The most that turning about its centre can move a piece's outline.
+static inline float rbl_angular_travel_of(const rbl_collider *collider, float radians) {
+    return rbl_min(radians * collider->radius, collider->radius - collider->inner_radius);
+}
+
+/// The radians of its body's turn that change a piece's contacts.
+static inline float rbl_radians_felt(const rbl_body *body, const rbl_piece *piece, rbl_vec3 turn) {
+    return body->piece_count > 1 ? rbl_length(turn) : rbl_outline_turn(piece->collider, &piece->basis, turn);
+}
+
+/// Works out where a piece is going, and returns whether it needed a new box.
+bool rbl_predict_piece(const rbl_physics *physics, const rbl_body *body, uint32_t index);
+
 // pairs.c
 
 void rbl_add_pair(rbl_physics *physics, uint32_t a, uint32_t b);
@@ -100,9 +118,6 @@ void rbl_refresh_obstacles(rbl_physics *physics);
 void rbl_release_obstacles(rbl_physics *physics);
 
 // search.c
-
-/// Tells the tree of a piece's new box, and has its pairs searched for in the next step.
-void rbl_buffer_move(rbl_physics *physics, uint32_t piece);
 
 /// Makes the new pairs of the pieces in the move buffer.
 void rbl_find_pairs(rbl_physics *physics);

@@ -30,3 +30,10 @@ void rbl_drop_piece_record(rbl_physics *physics, uint32_t piece) {
     physics->proxies.items[piece].is_buffered = false;
     rbl_push(physics->heap, &physics->free_pieces, piece);
 }
+
+void rbl_buffer_move(rbl_physics *physics, uint32_t piece) {
+    rbl_assert(rbl_is_body_piece(physics, piece));
+    rbl_wide_move(&physics->tree, piece, physics->sweeps.items[piece].box);
+    if (!physics->proxies.items[piece].is_buffered) rbl_push(physics->heap, &physics->move_buffer, piece);
+    physics->proxies.items[piece].is_buffered = true;
+}

@@ -4,13 +4,6 @@
 
 enum { SEARCHES_PER_JOB = 32, SEARCH_NS = 700 };
 
-void rbl_buffer_move(rbl_physics *physics, uint32_t piece) {
-    rbl_assert(rbl_is_body_piece(physics, piece));
-    rbl_wide_move(&physics->tree, piece, physics->sweeps.items[piece].box);
-    if (!physics->proxies.items[piece].is_buffered) rbl_push(physics->heap, &physics->move_buffer, piece);
-    physics->proxies.items[piece].is_buffered = true;
-}
-
 typedef struct {
     const rbl_physics *physics;
     uint32_t piece, slot;

@@ -2,7 +2,6 @@
 #include "core/dynamics/broadphase/broadphase.h"
 #include "core/dynamics/broadphase/compound.h"
 #include "core/dynamics/ground.h"
-#include "core/dynamics/solver/solver.h"
 
 enum {
     TIDY_STEPS = 20,          ///< Between looks for pieces to stow.

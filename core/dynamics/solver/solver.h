@@ -14,9 +14,6 @@ enum {
     RBL_BODY_IS_COMPOUND = 16,
 };
 
-/// Works out where a piece is going, and returns whether it needed a new box.
-bool rbl_predict_piece(const rbl_physics *physics, const rbl_body *body, uint32_t index);
-
 /// Works out where a body's pieces are going, and gives new boxes to those that need them.
 void rbl_predict_body(rbl_physics *physics, rbl_body *body);
 

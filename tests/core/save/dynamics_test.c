@@ -109,6 +109,34 @@ static void bodies_go_on_through_landing_sleep_and_waking(void **state) {
     }
 }
 
+/// Two blocks, of enough parts that most are stowed, fall on the table one after the other.
+static rbl_world *blocks_over_a_table(void) {
+    rbl_world *world = heap_on_a_table(false, 1);
+    for (int block = 0; block < 2; block++) {
+        rbl_object_id object = new_object(world, "block");
+        for (int i = 0; i < 27; i++) {
+            int x = i % 3 - 1, y = i / 9 + 4 * block + 6, z = i / 3 % 3 - 1;
+            rbl_vec3 position = rbl_scale(rbl_vec((float)x, (float)y, (float)z), 0.3f);
+            add_unbreakable(world, box_def(object, rbl_scale(UNIT, 0.3f), position));
+        }
+    }
+    return world;
+}
+
+static void compounds_go_on_with_their_caches_and_without(void **state) {
+    (void)state;
+    rbl_world *world = blocks_over_a_table();
+    assert_copies_keep_step(world, 42, 7);
+    assert_in_range(world->physics->tree.item_count, 2, 50);
+    assert_in_range(assert_damage_is_survived(world, 1, DAMAGE_TRIES), 1, DAMAGE_TRIES - 1);
+    rbl_world *copy = copy_world_without_caches(world);
+    world_run(copy, 0.1);
+    assert_true(rbl_world_validate(copy, NULL));
+    assert_int_equal(copy->physics->compounds.item_count, 2);
+    rbl_world_destroy(copy);
+    rbl_world_destroy(world);
+}
+
 static void a_sleeper_whose_caches_were_rebuilt_stays_put_until_its_support_goes(void **state) {
     (void)state;
     rbl_world *world = world_with("off");
@@ -256,6 +284,7 @@ static void the_validators_notice_what_is_wrong(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_go_on_through_landing_sleep_and_waking),
+        cmocka_unit_test(compounds_go_on_with_their_caches_and_without),
         cmocka_unit_test(a_sleeper_whose_caches_were_rebuilt_stays_put_until_its_support_goes),
         cmocka_unit_test(a_solve_goes_on_from_every_stage),
         cmocka_unit_test(bonds_fail_in_a_copy_as_they_do_in_the_world),
