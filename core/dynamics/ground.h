@@ -1,6 +1,7 @@
 /// The shape of the ground, as rbl_ground_def describes it.
 #pragma once
 
+#include "core/geometry/precise.h"
 #include "rubble/world.h"
 
 /// The height at (x, z), or -FLT_MAX if there is no ground.
@@ -39,13 +40,17 @@ static inline int32_t rbl_ground_cell(double position) {
 /// `column` and `row` count cells from the field's (-x, -z) corner, and may lie outside it.
 static inline __attribute__((always_inline)) rbl_ground_triangle
 rbl_ground_triangle_at(const rbl_ground_def *ground, double column, double row) {
-    int32_t x = rbl_ground_cell(column), z = rbl_ground_cell(row);
-    double along = column - x, across = row - z;
-    int32_t is_ahead = along >= across;
-    float first = rbl_ground_sample(ground, x, z), last = rbl_ground_sample(ground, x + 1, z + 1);
-    float middle = rbl_ground_sample(ground, x + is_ahead, z + 1 - is_ahead);
-    const float rises[2] = {last - middle, middle - first};
+    double inner_column = rbl_dmin(rbl_dmax(column, 0), ground->columns - 1.0);
+    double inner_row = rbl_dmin(rbl_dmax(row, 0), ground->rows - 1.0);
+    uint32_t x = (uint32_t)rbl_dmin(inner_column, ground->columns - 2.0),
+             z = (uint32_t)rbl_dmin(inner_row, ground->rows - 2.0);
+    double along = inner_column - x, across = inner_row - z;
+    uint32_t is_ahead = along >= across;
+    const float *first = ground->heights + (size_t)z * ground->columns + x;
+    float middle = first[is_ahead ? 1 : ground->columns];
+    const float rises[2] = {first[ground->columns + 1] - middle, middle - *first};
     float rise_x = rises[is_ahead], rise_z = rises[1 - is_ahead];
-    return (rbl_ground_triangle){first + along * rise_x + across * rise_z, rise_x / ground->cell,
-                                 rise_z / ground->cell};
+    return (rbl_ground_triangle){*first + along * rise_x + across * rise_z,
+                                 inner_column == column ? rise_x / ground->cell : 0,
+                                 inner_row == row ? rise_z / ground->cell : 0};
 }

@@ -1,5 +1,6 @@
 // Where a piece is going, and the roomy box that holds it on its way.
 #include "core/dynamics/broadphase/broadphase.h"
+#include "core/geometry/lanes.h"
 
 /// A box is padded by this share of its piece's radius, and stretched to hold this many steps of travel.
 static const float BOX_PADDING = 0.05f;
@@ -11,16 +12,29 @@ static const float LONE_BOX_STEPS = 6;
 /// Of its radius: how far a piece's outline may turn before its extent is measured again.
 static const float MOST_DRIFT = 0.5f;
 
-static float half_perimeter(rbl_bounds box) { return rbl_dot(rbl_bounds_size(box), rbl_vec(1, 1, 1)); }
+/// A box as how far it reaches each way along each axis, which makes both ways alike. The fourth lanes are 0.
+typedef struct {
+    rbl_quad back, forth;
+} reaches;
 
-/// A box about a piece where it stands, however it turns by up to `angular_travel`, with `margin` to spare.
-static rbl_bounds turning_bounds(const rbl_piece *piece, float angular_travel, float margin) {
-    rbl_bounds box = rbl_bounds_grow(piece->extent, piece->drift + angular_travel);
-    rbl_vec3 radii = {piece->collider->radius, piece->collider->radius, piece->collider->radius};
-    rbl_vec3 center = rbl_point_round(piece->center);
-    return rbl_bounds_grow((rbl_bounds){rbl_add(center, rbl_vec_max(box.min, rbl_negate(radii))),
-                                        rbl_add(center, rbl_vec_min(box.max, radii))},
-                           margin);
+static rbl_quad quad_from(rbl_vec3 v) { return (rbl_quad){v.x, v.y, v.z, 0}; }
+static rbl_quad each_axis(float x) { return (rbl_quad){x, x, x, 0}; }
+static reaches reaches_of(rbl_bounds box) { return (reaches){-quad_from(box.min), quad_from(box.max)}; }
+
+static float half_perimeter(reaches box) {
+    rbl_quad size = box.back + box.forth;
+    return size[0] + size[1] + size[2];
+}
+
+/// A box about a piece, however it turns by up to `angular_travel` on its way, with `margin` to spare.
+static inline reaches moving_box(const rbl_piece *piece, rbl_vec3 travel, float angular_travel,
+                                 float margin) {
+    reaches extent = reaches_of(piece->extent);
+    rbl_quad turning = each_axis(piece->drift + angular_travel), radius = each_axis(piece->collider->radius);
+    rbl_quad start = quad_from(rbl_point_round(piece->center)), end = start + quad_from(travel);
+    return (reaches){
+        each_axis(margin) - rbl_quad_max(-extent.back - turning, -radius) + rbl_quad_max(-start, -end),
+        each_axis(margin) - rbl_quad_max(-extent.forth - turning, -radius) + rbl_quad_max(start, end)};
 }
 
 static void measure_extent(const rbl_physics *physics, rbl_piece *piece) {
@@ -40,14 +54,14 @@ static bool fit_box(const rbl_physics *physics, rbl_piece *piece, rbl_sweep *swe
     bool fills_sphere = angular_ahead >= radius - piece->collider->inner_radius;
     if (!fills_sphere && piece->drift > MOST_DRIFT * radius) measure_extent(physics, piece);
     for (;; measure_extent(physics, piece)) {
-        rbl_bounds now = turning_bounds(piece, angular_travel, margin);
-        rbl_bounds roomy =
-            rbl_bounds_grow(rbl_bounds_sweep(turning_bounds(piece, angular_ahead, margin), ahead), padding);
-        if (rbl_bounds_contain(sweep->box, rbl_bounds_sweep(now, sweep->travel)) &&
-            half_perimeter(sweep->box) < 1.1f * half_perimeter(roomy))
+        reaches box = reaches_of(sweep->box), now = moving_box(piece, sweep->travel, angular_travel, margin);
+        reaches roomy = moving_box(piece, ahead, angular_ahead, margin + padding);
+        if (!rbl_quad_bits((now.back > box.back) | (now.forth > box.forth)) &&
+            half_perimeter(box) < 1.1f * half_perimeter(roomy))
             return false;
         if (piece->drift == 0 || fills_sphere) {
-            sweep->box = roomy;
+            sweep->box = (rbl_bounds){{-roomy.back[0], -roomy.back[1], -roomy.back[2]},
+                                      {roomy.forth[0], roomy.forth[1], roomy.forth[2]}};
             return true;
         }
     }

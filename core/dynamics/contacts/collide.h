@@ -59,6 +59,7 @@ static bool examine_pair(rbl_physics *physics, rbl_active_pair *active, const pa
     found.feature_kind = old->feature_kind;
     found.features = old->features;
     found.work_ns = 0;
+    if (old->next) rbl_prefetch(&physics->manifolds.items[old->next], sizeof *old);
     time_of_impact when;
     when.t = 0;
     if (is_ground && physics->def.ground->heights)
@@ -135,9 +136,12 @@ INLINE bool use_up_slack(rbl_active_pair *active, const pair_sweep *c) {
 INLINE void prefetch_shapes(const rbl_physics *physics, const rbl_active_pair *active) {
     const rbl_collider *a = physics->pieces.items[active->a].collider,
                        *b = physics->pieces.items[active->b].collider;
-    if (!b) b = a;
-    rbl_prefetch(a, PREFETCHED_SHAPE_BYTES);
-    rbl_prefetch(b, PREFETCHED_SHAPE_BYTES);
+    if (b) {
+        rbl_prefetch(a, PREFETCHED_SHAPE_BYTES);
+        rbl_prefetch(b, PREFETCHED_SHAPE_BYTES);
+    } else {
+        rbl_prefetch(a, PREFETCHED_SHAPE_BYTES / 2); // The ground's tests need less of it.
+    }
     rbl_prefetch(&physics->manifolds.items[active->manifold], sizeof(rbl_manifold));
 }
 

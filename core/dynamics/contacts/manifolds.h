@@ -1,6 +1,8 @@
 /// Turning the points that a test found into the manifolds that the solver keeps.
 #pragma once
 
+#include <stddef.h>
+
 #include "core/dynamics/contacts/time_of_impact.h"
 
 static uint32_t take_manifold(rbl_physics *physics, uint32_t pair) {
@@ -78,7 +80,9 @@ static void renew_manifolds(rbl_physics *physics, rbl_active_pair *active, const
     rbl_manifold *all = physics->manifolds.items, old[RBL_GROUND_MANIFOLDS], *fresh[RBL_GROUND_MANIFOLDS];
     uint32_t old_count = 0;
     for (uint32_t index = active->manifold; index; index = all[index].next) {
-        old[old_count++] = all[index];
+        // Only a manifold that bore a load has anything to hand on, and that is in its first part.
+        if (rbl_manifold_force(&all[index]) > 0)
+            memcpy(&old[old_count++], &all[index], offsetof(rbl_manifold, next));
         memset(all[index].points, 0, sizeof all[index].points);
         memset(all[index].forces, 0, sizeof all[index].forces);
         all[index].count = 0;

@@ -16,6 +16,9 @@ static const float SEARCH_CLEARANCE = 0.02f;
 /// A point this far beside a face still counts as over it.
 static const float FACE_TOLERANCE = 1e-4f;
 
+/// Pieces that are still apart need their gap only to this share of it.
+static const float FAR_TOLERANCE = 0.01f;
+
 /// A search whose axis ends this near its guess is not repeated from there.
 static const float SETTLED_COSINE = 0.995f;
 
@@ -90,9 +93,9 @@ static void search_once(const solid *a, const solid *b, float reach, approach *b
         if (gap > best->gap) best->gap = gap, best->axis = axis;
         if (gap > reach) return;
         difference = rbl_dadd(difference, shift);
-        if (distance - (best->gap + balls + rbl_ddot(rbl_widen(best->axis), shift)) <
-                GAP_TOLERANCE * radius ||
-            distance - rbl_ddot(way, difference) < GAP_TOLERANCE * radius ||
+        float tolerance = rbl_max(GAP_TOLERANCE * radius, FAR_TOLERANCE * best->gap);
+        if (distance - (best->gap + balls + rbl_ddot(rbl_widen(best->axis), shift)) < tolerance ||
+            distance - rbl_ddot(way, difference) < tolerance ||
             !rbl_simplex_add(&simplex, (rbl_simplex_vertex){difference, rbl_widen(own)}))
             break;
         distance = rbl_dlength(simplex.nearest);

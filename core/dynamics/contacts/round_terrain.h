@@ -27,17 +27,19 @@ INLINE bool is_in_ground(const survey *s, rbl_plane plane, rbl_vec3 position) {
     return rbl_plane_distance(plane, surface) > -PLANE_TOLERANCE * s->ground->cell;
 }
 
-/// Returns the piece's gap over the triangle's plane. `settled` is the last plane that was in the ground
-/// under the whole piece, so that its like can be skipped.
-INLINE float survey_triangle(survey *s, const solid *piece, rbl_vec3 a, rbl_vec3 b, rbl_vec3 c,
-                             rbl_plane *settled) {
+/// Finds the piece's gap over a triangle's plane, and returns whether the triangle's edges need a look of
+/// their own. `settled` is the last plane that was in the ground under the whole piece, so that its like can
+/// be skipped.
+INLINE bool survey_triangle(survey *s, const solid *piece, rbl_vec3 a, rbl_vec3 b, rbl_vec3 c,
+                            rbl_plane *settled, float *gap) {
     rbl_vec3 normal = rbl_normalize(rbl_cross(rbl_sub(b, a), rbl_sub(c, a)));
     rbl_plane plane = {normal, rbl_dot(normal, a)};
-    float gap = -plane.offset - rbl_round_reach(piece->shape->round, piece->axis, normal);
+    *gap = -plane.offset - rbl_round_reach(piece->shape->round, piece->axis, normal);
     s->out->work_ns += FIELD_TRIANGLE_NS;
-    if (gap > s->reach || (rbl_dot(normal, settled->normal) > SAME_ROUND_SLOPE_COSINE &&
-                           plane.offset - settled->offset < PLANE_TOLERANCE * s->ground->cell))
-        return gap;
+    if (*gap > reach_toward(s, normal) ||
+        (rbl_dot(normal, settled->normal) > SAME_ROUND_SLOPE_COSINE &&
+         plane.offset - settled->offset < PLANE_TOLERANCE * s->ground->cell))
+        return false;
     feature underside, triangle;
     round_feature(piece, rbl_negate(normal), &underside);
     bool overhangs = false;
@@ -48,7 +50,7 @@ INLINE float survey_triangle(survey *s, const solid *piece, rbl_vec3 a, rbl_vec3
         overhangs |= !is_borne;
     }
     if (!overhangs) *settled = plane;
-    if (!overhangs || underside.count == 1) return gap;
+    if (!overhangs || underside.count == 1) return overhangs;
 
     triangle.normal = rbl_vec(0, 1, 0); // So what is clipped to it is straight above it.
     triangle.radius = 0;
@@ -59,7 +61,7 @@ INLINE float survey_triangle(survey *s, const solid *piece, rbl_vec3 a, rbl_vec3
     clip_feature(&triangle, plane, &underside, &over);
     for (uint32_t i = 0; i < over.count; i++)
         note_point(s, over.points[i].position, normal, over.points[i].gap);
-    return gap;
+    return true;
 }
 
 /// The ways from a sample to the six that it shares an edge with, in turn.
@@ -89,7 +91,7 @@ static void survey_ridge(survey *s, const solid *piece, int32_t column, int32_t 
     solid ridge = {&line, rbl_lerp(from, to, 0.5f), .axis = rbl_scale(along, 1 / length)};
     approach near = approach_axes(piece, &ridge);
     s->out->work_ns += FIELD_RIDGE_NS;
-    if (near.gap > s->reach) return;
+    if (near.gap > reach_toward(s, near.axis)) return;
     const rbl_vec3 wings[2] = {neighbour_of(s, column, row, way + 1), neighbour_of(s, column, row, way + 5)};
     if (from.y + to.y - wings[0].y - wings[1].y < PLANE_TOLERANCE * s->ground->cell) return;
 
@@ -119,14 +121,14 @@ INLINE float survey_cell(survey *s, const solid *piece, int32_t column, int32_t 
         top = rbl_max(top, ends[way].y);
     }
     if (underside - top > s->reach) return underside - top;
-    const float gaps[2] = {survey_triangle(s, piece, corner, ends[1], ends[0], settled),
-                           survey_triangle(s, piece, corner, ends[2], ends[1], settled)};
-    // A ridge is no nearer than the plane of either triangle beside it.
-    const float least[3] = {gaps[0], rbl_max(gaps[0], gaps[1]), gaps[1]};
+    float gaps[2];
+    bool exposes[2];
+    exposes[0] = survey_triangle(s, piece, corner, ends[1], ends[0], settled, &gaps[0]);
+    exposes[1] = survey_triangle(s, piece, corner, ends[2], ends[1], settled, &gaps[1]);
+    const bool is_exposed[3] = {exposes[0], exposes[0] && exposes[1], exposes[1]};
     const bool is_under[3] = {row > s->first[1], true, column > s->first[0]};
     for (uint32_t way = 0; way < 3; way++)
-        if (is_under[way] && least[way] <= s->reach)
-            survey_ridge(s, piece, column, row, way, corner, ends[way]);
+        if (is_under[way] && is_exposed[way]) survey_ridge(s, piece, column, row, way, corner, ends[way]);
     return rbl_min(gaps[0], gaps[1]);
 }
 

@@ -71,6 +71,8 @@ typedef struct {
     double column, row; ///< Of its centre.
     double per_metre;   ///< Cells.
     float reach;        ///< Points that are nearer than this to the ground are wanted.
+    rbl_vec3 travel;    ///< That `reach` allows for,
+    float passing;      ///< and by how much that is too far for ground which it does not head for.
     float horizon;      ///< Those that are farther than this, which is no less, need not be measured.
     float same_slope;   ///< Points whose normals have a cosine above this share a manifold.
     int32_t first[2], last[2], stride; ///< The columns and rows within the horizon.
@@ -98,6 +100,11 @@ INLINE rbl_vec3 sample_at(const survey *s, int32_t column, int32_t row) {
                    (float)(row - s->row) * s->ground->cell);
 }
 
+/// The reach for ground with this normal.
+INLINE float reach_toward(const survey *s, rbl_vec3 normal) {
+    return s->reach - rbl_max(s->passing + rbl_min(rbl_dot(normal, s->travel), 0), 0);
+}
+
 /// A point that is higher than this over the ground is past the horizon.
 INLINE float horizon_height(const survey *s) { return s->horizon * s->secant; }
 
@@ -109,7 +116,7 @@ INLINE rbl_vec3 facet_normal(rbl_ground_triangle facet) {
 static void note_point(survey *s, rbl_vec3 position, rbl_vec3 normal, float gap) {
     contact_result *out = s->out;
     if (gap < out->gap) out->gap = gap, out->axis = normal;
-    if (gap > s->reach) return;
+    if (gap > reach_toward(s, normal)) return;
     uint32_t chosen = 0, farthest = 0;
     float best = -1;
     for (uint32_t i = 0; i < out->count; i++) {
@@ -130,35 +137,43 @@ static void note_point(survey *s, rbl_vec3 position, rbl_vec3 normal, float gap)
     add_point(&out->patches[chosen], (patch_point){position, gap, gap});
 }
 
-/// Notes where an edge passes over the ridges of one family of grid lines. `start` and `end` are its ends,
-/// measured across those lines in cells.
-INLINE void cross_ridges(survey *s, rbl_vec3 from, rbl_vec3 along, double start, double end) {
-    int32_t first = rbl_ground_cell(start < end ? start : end) + 1,
-            last = rbl_ground_cell(start < end ? end : start);
-    for (int32_t line = first; line <= last; line += s->stride) {
-        rbl_vec3 position = rbl_add_scaled(from, along, (float)((line - start) / (end - start)));
-        if (rbl_dot(s->tilt, position) - s->top > horizon_height(s)) continue;
-        float height = position.y - (float)facet_at(s, position).height;
-        s->out->work_ns += FIELD_HEIGHT_NS;
-        if (height > horizon_height(s)) continue;
-        float nudge = 0.01f / rbl_max((float)fabs(end - start), 1), length = rbl_length(along);
-        rbl_vec3 before = facet_normal(facet_at(s, rbl_add_scaled(position, along, -nudge)));
-        rbl_vec3 after = facet_normal(facet_at(s, rbl_add_scaled(position, along, nudge)));
-        float sinking = -rbl_dot(along, before) / length, rising = rbl_dot(along, after) / length;
-        s->out->work_ns += 2 * FIELD_VERTEX_NS;
-        if (rbl_min(sinking, rising) < -SLOPE_TOLERANCE || sinking + rising < LEAST_CREASE_SLOPE) continue;
-        rbl_vec3 normal =
-            rbl_normalize(rbl_lerp(before, after, rbl_clamp(sinking / (sinking + rising), 0, 1)));
-        note_point(s, position, normal, height * normal.y);
-    }
+/// Notes a point of an edge that is over a crease of the ground, if that is a ridge on which the edge could
+/// rest. `nudge` is a short way along the edge.
+static void note_crossing(survey *s, rbl_vec3 position, rbl_vec3 nudge, float height) {
+    rbl_ground_triangle behind = facet_at(s, rbl_sub(position, nudge)),
+                        ahead = facet_at(s, rbl_add(position, nudge));
+    s->out->work_ns += FIELD_VERTEX_NS;
+    if ((behind.slope_x - ahead.slope_x) * nudge.x + (behind.slope_z - ahead.slope_z) * nudge.z <= 0) return;
+    rbl_vec3 before = facet_normal(behind), after = facet_normal(ahead), way = rbl_normalize(nudge);
+    float sinking = -rbl_dot(way, before), rising = rbl_dot(way, after);
+    if (rbl_min(sinking, rising) < -SLOPE_TOLERANCE || sinking + rising < LEAST_CREASE_SLOPE) return;
+    rbl_vec3 normal = rbl_normalize(rbl_lerp(before, after, rbl_clamp(sinking / (sinking + rising), 0, 1)));
+    note_point(s, position, normal, height * normal.y);
 }
 
+/// Notes where an edge passes over the ridges of the three families of grid lines. `from` is under the
+/// horizon of the plane that is above the ground, and what is not is cut off.
 static void survey_edge(survey *s, rbl_vec3 from, rbl_vec3 to) {
-    double x[2] = {s->column + from.x * s->per_metre, s->column + to.x * s->per_metre};
-    double z[2] = {s->row + from.z * s->per_metre, s->row + to.z * s->per_metre};
-    cross_ridges(s, from, rbl_sub(to, from), x[0], x[1]);
-    cross_ridges(s, from, rbl_sub(to, from), z[0], z[1]);
-    cross_ridges(s, from, rbl_sub(to, from), x[0] - z[0], x[1] - z[1]);
+    rbl_vec3 along = rbl_sub(to, from);
+    float room = s->top + horizon_height(s) - rbl_dot(s->tilt, from), climb = rbl_dot(s->tilt, along);
+    double low_share = rbl_min(rbl_max(room, 0) / rbl_max(climb, 1e-20f), 1);
+    double x = s->column + from.x * s->per_metre, z = s->row + from.z * s->per_metre;
+    double run_x = along.x * s->per_metre, run_z = along.z * s->per_metre;
+    const double starts[3] = {x, z, x - z}, runs[3] = {run_x, run_z, run_x - run_z};
+    for (uint32_t family = 0; family < 3; family++) {
+        double start = starts[family], end = start + low_share * runs[family],
+               share_per_line = 1 / runs[family];
+        int32_t last = rbl_ground_cell(rbl_dmax(start, end));
+        for (int32_t line = rbl_ground_cell(rbl_dmin(start, end)) + 1; line <= last; line += s->stride) {
+            double t = (line - start) * share_per_line;
+            double ground = rbl_ground_triangle_at(s->ground, x + t * run_x, z + t * run_z).height;
+            float height = (float)(s->piece->center.y + from.y + t * along.y - ground);
+            s->out->work_ns += FIELD_HEIGHT_NS;
+            if (height > horizon_height(s)) continue;
+            note_crossing(s, rbl_add_scaled(from, along, (float)t),
+                          rbl_scale(along, 0.01f * rbl_min(fabsf((float)share_per_line), 1)), height);
+        }
+    }
 }
 
 static void survey_vertices_and_edges(survey *s) {
@@ -239,8 +254,8 @@ static void survey_peaks(survey *s, rbl_bounds box, float underside) {
     }
 }
 
-/// Finds which samples are under a box about the piece's centre, and a plane that is above them all.
-INLINE void begin_survey(survey *s, rbl_bounds box) {
+/// Finds which samples are under a box about the piece's centre.
+INLINE void locate_survey(survey *s, rbl_bounds box) {
     const rbl_ground_def *ground = s->ground;
     s->per_metre = 1.0 / ground->cell;
     s->column = rbl_ground_column(ground, s->piece->center.x);
@@ -251,7 +266,12 @@ INLINE void begin_survey(survey *s, rbl_bounds box) {
     s->last[1] = rbl_ground_cell(s->row + box.max.z * s->per_metre) + 1;
     int32_t columns = abs(s->last[0] - s->first[0]), rows = abs(s->last[1] - s->first[1]);
     s->stride = 1 + (columns > rows ? columns : rows) / MOST_SAMPLES_ACROSS;
+}
 
+/// Finds those, and a plane that is above them all.
+INLINE void begin_survey(survey *s, rbl_bounds box) {
+    const rbl_ground_def *ground = s->ground;
+    locate_survey(s, box);
     rbl_vec3 low = sample_at(s, s->first[0], s->first[1]), high = sample_at(s, s->last[0], s->last[1]);
     float twist = rbl_ground_sample(ground, s->last[0], s->first[1]) -
                   rbl_ground_sample(ground, s->first[0], s->last[1]);

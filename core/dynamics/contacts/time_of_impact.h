@@ -2,7 +2,7 @@
 /// moment, and gets the contact that it will have then, or none if it passes by.
 #pragma once
 
-#include "core/dynamics/contacts/round_terrain.h"
+#include "core/dynamics/contacts/clearance.h"
 
 enum { MOST_ADVANCES = 48 };
 
@@ -18,7 +18,11 @@ static const float LEAST_ARM = 1e-6f;
 
 /// How far a piece with no contact looks around for a height field, so as not to look again for a while: in
 /// steps of its travel, and in metres past its reach.
-static const float LOOKOUT_STEPS = 3, LEAST_LOOKOUT = 0.02f;
+static const float LOOKOUT_STEPS = 2, LEAST_LOOKOUT = 0.015f;
+
+/// Of its travel: how much a piece is trusted not to turn toward ground that it is passing. A knock may undo
+/// the rest.
+static const float PASSING_SHARE = 0.7f;
 
 /// How two pieces will move against each other in the coming step.
 typedef struct {
@@ -40,24 +44,30 @@ INLINE float reach_along(const pair_sweep *c, rbl_vec3 axis) {
                    c->least_margin);
 }
 
-/// Where a piece will be when the share `t` of the step has passed.
-static placement place(const pair_sweep *c, uint32_t side, float t) {
+/// Moves a placement on to where its piece will be when the share `t` of the step has passed.
+static void move_ahead(const pair_sweep *c, uint32_t side, float t, placement *now) {
     const rbl_piece *piece = c->pieces[side];
-    placement now = {piece->collider, piece->center, piece->basis, piece->arm};
-    if (t == 0) return now;
     rbl_vec3 shift = rbl_scale(c->sweeps[side]->travel, t);
     if (rbl_dot(piece->turn, piece->turn) > 0) {
         rbl_mat3 turn = rbl_mat3_from_quat(rbl_quat_from_turn(rbl_scale(piece->turn, t)));
-        now.basis = rbl_mat3_mul(turn, piece->basis);
+        now->basis = rbl_mat3_mul(turn, piece->basis);
         if (rbl_dot(piece->arm, piece->arm) > LEAST_ARM * LEAST_ARM) {
             // Its travel is the chord of an arc about its body's centre.
             rbl_vec3 chord = rbl_sub(rbl_rotate(rbl_quat_from_turn(piece->turn), piece->arm), piece->arm);
-            now.arm = rbl_mat3_apply(turn, piece->arm);
-            shift = rbl_add(shift, rbl_add_scaled(rbl_sub(now.arm, piece->arm), chord, -t));
+            now->arm = rbl_mat3_apply(turn, piece->arm);
+            shift = rbl_add(shift, rbl_add_scaled(rbl_sub(now->arm, piece->arm), chord, -t));
         }
     }
-    now.center = rbl_point_add(now.center, shift);
-    return now;
+    now->center = rbl_point_add(now->center, shift);
+}
+
+INLINE void place(const pair_sweep *c, uint32_t side, float t, placement *out) {
+    const rbl_piece *piece = c->pieces[side];
+    out->collider = piece->collider;
+    out->center = piece->center;
+    out->basis = piece->basis;
+    out->arm = piece->arm;
+    if (t > 0) move_ahead(c, side, t, out);
 }
 
 /// How fast, in metres a step, turning can close a gap along `axis`.
@@ -92,8 +102,8 @@ static void advance_to_impact(const pair_sweep *c, bool pressing, rbl_vec3 axis,
     for (uint32_t advances = 1;; advances++) {
         float t = when->t, left = 1 - t;
         placement *a = &when->placements[0], *b = &when->placements[1];
-        *a = place(c, 0, t);
-        *b = place(c, 1, t);
+        place(c, 0, t, a);
+        place(c, 1, t, b);
         if (is_ground) {
             float window =
                 rbl_min(c->margin, 0.05f * a->collider->radius) + 2 * closing_along(c, axis) * left;
@@ -128,28 +138,27 @@ static void advance_to_impact(const pair_sweep *c, bool pressing, rbl_vec3 axis,
     }
 }
 
-/// Finds the points that are within `reach` of a height field. If there are none, the gap is a distance that
-/// the piece is at least from it, up to `horizon`.
-static void examine_field(const rbl_ground_def *ground, const placement *piece, rbl_bounds box, float reach,
-                          float horizon, contact_result *out) {
-    survey s;
-    s.ground = ground, s.piece = piece, s.reach = reach, s.horizon = horizon, s.out = out;
-    begin_survey(&s, rbl_bounds_grow(box, horizon));
+/// Finds the points that are within reach of a height field. If there are none, the gap is a distance that
+/// the piece is at least from it, up to the horizon.
+static void examine_field(survey *s, rbl_bounds box) {
+    const placement *piece = s->piece;
+    contact_result *out = s->out;
+    begin_survey(s, rbl_bounds_grow(box, s->horizon));
     const rbl_collider *c = piece->collider;
-    float length = rbl_length(s.tilt);
-    float underside = rbl_is_round(c->round)
-                          ? -length * rbl_round_reach(c->round, piece->basis.y, rbl_scale(s.tilt, 1 / length))
-                          : lowest_along(c, rbl_basis_unapply(&piece->basis, s.tilt));
-    float clearance = (underside - s.top) / length;
+    float length = rbl_length(s->tilt);
+    float underside = rbl_is_round(c->round) ? -length * rbl_round_reach(c->round, piece->basis.y,
+                                                                         rbl_scale(s->tilt, 1 / length))
+                                             : lowest_along(c, rbl_basis_unapply(&piece->basis, s->tilt));
+    float clearance = (underside - s->top) / length;
     out->count = 0;
     out->gap = RBL_FAR;
-    if (clearance > reach)
+    if (clearance > s->reach)
         out->gap = clearance;
     else if (rbl_is_round(c->round))
-        survey_round(&s, box);
+        survey_round(s, box);
     else
-        survey_hull(&s, box, underside);
-    if (!out->count) out->gap = rbl_min(out->gap, horizon);
+        survey_hull(s, box, underside);
+    if (!out->count) out->gap = rbl_min(out->gap, s->horizon);
 }
 
 /// Of the slopes that were found, the normal of the one that a piece will be nearest to after some travel.
@@ -170,28 +179,40 @@ static void advance_over_field(const rbl_physics *physics, const pair_sweep *c, 
                                time_of_impact *when, contact_result *out) {
     const rbl_ground_def *ground = physics->def.ground;
     placement *piece = &when->placements[0];
-    *piece = place(c, 0, 0);
-    when->placements[1] = place(c, 1, 0);
+    place(c, 0, 0, piece);
+    place(c, 1, 0, &when->placements[1]);
     rbl_bounds box = turned_bounds(piece->collider, &piece->basis);
     out->count = 0;
     out->axis = rbl_vec(0, 1, 0);
     out->gap = (float)(piece->center.y + box.min.y - physics->ground_top);
     if (out->gap > reach_along(c, out->axis)) return;
+    float clearance =
+        has_contact ? 0
+                    : clearance_in_passing(ground, piece, box, c->travel, c->margin + c->angular_travel, out);
+    if (clearance > 0) {
+        out->axis = rbl_vec(0, 0, 0);
+        out->gap = clearance - c->least_margin;
+        return;
+    }
 
     float travel = rbl_length(c->travel) + c->angular_travel;
     float stride =
         rbl_max(0.5f * rbl_min(ground->cell, rbl_max(piece->collider->radius, 0.1f)), travel / MOST_ADVANCES);
-    float reach = c->margin + rbl_min(travel, stride);
-    float horizon =
-        has_contact ? reach : rbl_max(reach + LEAST_LOOKOUT, LOOKOUT_STEPS * rbl_min(travel, stride));
+    float stretch = rbl_min(travel, stride);
+    survey s;
+    s.ground = ground, s.piece = piece, s.out = out;
+    s.reach = c->margin + stretch;
+    s.travel = rbl_scale(c->travel, stride / rbl_max(travel, stride));
+    s.passing = PASSING_SHARE * rbl_length(s.travel);
+    s.horizon = has_contact ? s.reach : rbl_max(s.reach + LEAST_LOOKOUT, LOOKOUT_STEPS * stretch);
     for (;;) {
-        examine_field(ground, piece, box, reach, horizon, out);
+        examine_field(&s, box);
         float left = 1 - when->t, ahead = out->count ? stride : rbl_max(stride, out->gap - c->margin);
         if (travel * left <= ahead || (out->count && out->gap < RBL_TOUCHING) ||
-            nearest_slope(out, rbl_scale(c->travel, stride / travel), &out->axis) < 0)
+            nearest_slope(out, s.travel, &out->axis) < 0)
             break;
         when->t += ahead / travel;
-        *piece = place(c, 0, when->t);
+        place(c, 0, when->t, piece);
         box = turned_bounds(piece->collider, &piece->basis);
     }
     nearest_slope(out, c->travel, &out->axis);

@@ -187,6 +187,7 @@ static void end_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wor
         const rbl_body *body = rbl_body_in_slot(physics, slot);
         rbl_prefetch(body, offsetof(rbl_body, moments));
         rbl_prefetch(&physics->pieces.items[body->first_piece], sizeof(rbl_piece));
+        rbl_prefetch(&physics->sweeps.items[body->first_piece], sizeof(rbl_sweep));
     }
     rbl_vec3 turns[BODIES_PER_JOB];
     physics->kernels->turn(physics, begin + 1, end + 1, turns);

@@ -192,8 +192,8 @@ static void shift_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
         float gain = solver->masses[slot].gravity * seconds;
         // A slight pull is not taken for none, or a spring would gain energy each time that it relaxed.
         float slight = (solver->masses[slot].is_tied ? 0.001f : 0.1f) * gain;
-        if (fabsf(velocity.linear.y - solver->unconstrained[slot].linear.y) < slight)
-            velocity.linear.y += 0.5f * gain;
+        bool is_free = fabsf(velocity.linear.y - solver->unconstrained[slot].linear.y) < slight;
+        velocity.linear.y += 0.5f * gain * (float)is_free;
         shift->linear = rbl_add_scaled(shift->linear, velocity.linear, seconds);
         shift->angular = rbl_add_scaled(shift->angular, velocity.angular, seconds);
     }
