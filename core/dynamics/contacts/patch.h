@@ -15,6 +15,7 @@ typedef struct {
     rbl_point center;
     rbl_mat3 basis;
     rbl_vec3 arm;
+    rbl_vec3 turn; ///< In the whole step.
 } placement;
 
 typedef struct {

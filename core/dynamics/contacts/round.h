@@ -13,6 +13,9 @@ static const float END_COSINE = 0.7071068f;
 /// Metres.
 static const float LEVEL_RIM = 1e-4f;
 
+/// Radians round a rim by which its first point may be ahead of its lowest.
+static const float MOST_LEAD = 0.4f;
+
 /// Two lines that are nearer parallel than this touch along their length.
 static const float PARALLEL_SINE = 0.1f;
 
@@ -27,6 +30,14 @@ typedef struct {
 
 INLINE bool turns_end(const solid *s, rbl_vec3 way, float cosine) {
     return s->shape->round.disc_radius > 0 && fabsf(rbl_dot(s->axis, way)) > cosine;
+}
+
+/// A direction as a cylinder will see it half way through the step. The lowest point of one that wobbles on
+/// its end runs round the rim, and a contact that lagged behind that would drive the wobble for ever.
+INLINE rbl_vec3 way_at_half_step(const solid *s, rbl_vec3 way) {
+    rbl_vec3 lead = rbl_cross(way, s->turn);
+    float most = MOST_LEAD * rbl_length(rbl_cross(way, s->axis));
+    return rbl_add_scaled(way, lead, rbl_min(0.5f, most / rbl_max(rbl_length(lead), 1e-20f)));
 }
 
 /// The feature of a round solid that faces along a unit direction.
@@ -45,7 +56,8 @@ static void round_feature(const solid *s, rbl_vec3 way, feature *f) {
     f->center = rbl_add_scaled(s->center, f->normal, round.half_length);
     f->radius = round.disc_radius;
     f->count = RIM_POINTS;
-    rbl_vec3 x = rbl_scale(outward_of(s, way, LEVEL_RIM / f->radius), f->radius), y = rbl_cross(f->normal, x);
+    rbl_vec3 x = rbl_scale(outward_of(s, way_at_half_step(s, way), LEVEL_RIM / f->radius), f->radius),
+             y = rbl_cross(f->normal, x);
     const rbl_vec3 spokes[RIM_POINTS / 2] = {x, rbl_scale(rbl_add(x, y), END_COSINE), y,
                                              rbl_scale(rbl_sub(y, x), END_COSINE)};
     for (uint32_t i = 0; i < RIM_POINTS / 2; i++) {
@@ -213,7 +225,7 @@ INLINE uint32_t shape_rank(const rbl_collider *c) {
 }
 
 INLINE solid solid_at(const placement *piece, rbl_vec3 center) {
-    return (solid){piece->collider, center, piece->basis.y, piece->basis.x};
+    return (solid){piece->collider, center, piece->basis.y, piece->basis.x, piece->turn};
 }
 
 /// One of the pieces, or both, are round. `guess` is their last axis, and `travel` is what is left of that of
@@ -231,9 +243,9 @@ static void examine_round(const placement *a, const placement *b, const toleranc
     out->work_ns += rbl_is_sphere(first->collider->round) ? SPHERE_TEST_NS : ROUND_TEST_NS;
     guess = rbl_scale(guess, sign);
     if (has_hull) {
-        solids[0] =
-            (solid){first->collider, rbl_basis_unapply(basis, between),
-                    rbl_basis_unapply(basis, first->basis.y), rbl_basis_unapply(basis, first->basis.x)};
+        solids[0] = (solid){first->collider, rbl_basis_unapply(basis, between),
+                            rbl_basis_unapply(basis, first->basis.y),
+                            rbl_basis_unapply(basis, first->basis.x), rbl_basis_unapply(basis, first->turn)};
         near = approach_hull(&solids[0], &solids[1], rbl_basis_unapply(basis, guess), limits->reach,
                              &out->work_ns);
         skims = !limits->pressing && near.gap <= limits->reach &&

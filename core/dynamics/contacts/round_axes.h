@@ -31,6 +31,7 @@ typedef struct {
     const rbl_collider *shape;
     rbl_vec3 center;
     rbl_vec3 axis, side; ///< Its own y and x.
+    rbl_vec3 turn;       ///< In this step.
 } solid;
 
 /// Where two solids are nearest.

@@ -45,8 +45,12 @@ INLINE bool survey_triangle(survey *s, const solid *piece, rbl_vec3 a, rbl_vec3 
     bool overhangs = false;
     for (uint32_t i = 0; i < underside.count; i += 1 + underside.count / RIM_POINTS) {
         rbl_vec3 point = underside.corners[i];
-        bool is_borne = is_in_ground(s, plane, point);
-        if (is_borne) note_point(s, point, normal, rbl_plane_distance(plane, point));
+        float height = rbl_plane_distance(plane, point);
+        // What counts is the foot of the point on the plane, unless that is so far off as to be beyond the
+        // piece.
+        float drop = rbl_max(height, -piece->shape->inner_radius);
+        bool is_borne = is_in_ground(s, plane, rbl_add_scaled(point, normal, -drop));
+        if (is_borne) note_point(s, point, normal, height);
         overhangs |= !is_borne;
     }
     if (!overhangs) *settled = plane;

@@ -67,6 +67,7 @@ INLINE void place(const pair_sweep *c, uint32_t side, float t, placement *out) {
     out->center = piece->center;
     out->basis = piece->basis;
     out->arm = piece->arm;
+    out->turn = piece->turn;
     if (t > 0) move_ahead(c, side, t, out);
 }
 

@@ -132,6 +132,19 @@ static void a_cylinder_tips_over_only_past_its_rim(void **state) {
     }
 }
 
+static void a_drum_that_wobbles_on_its_rim_settles(void **state) {
+    rig *r = *state;
+    for (int floor = 0; floor < FLOORS; floor++, rig_reset(r)) {
+        r->material.rolling_resistance = 0.01f;
+        float y = lay_floor(r, (floor_kind)floor) + 0.5675f;
+        rbl_body_id drum =
+            throw_body(r, round_shape(r, CYLINDER, RADIUS, LENGTH), turned(at(0.1f, y, 0.3f), 4.5f, 0, 0),
+                       rbl_vec(-0.35f, 0, 0), rbl_vec(0, 0, 0.64f));
+        run(r, 7);
+        assert_true(state_of(r, drum).asleep);
+    }
+}
+
 static void drums_stack_on_end_and_logs_in_a_pyramid(void **state) {
     rig *r = *state;
     r->material.rolling_resistance = 0.002f;
@@ -201,8 +214,9 @@ static void a_mixed_heap_loses_energy_and_sleeps_with_nothing_overlapping(void *
         }
         assert_int_equal(rbl_physics_awake_count(r->physics), 0);
         assert_near(gain / first, 0, 0.001);
+        // Two pieces may shift by 4 mm before their contact is found afresh.
         for (rbl_body_id body = 1; body <= COUNT; body++)
-            assert_near(deepest_overlap(r, COUNT, body), 0, 0.003);
+            assert_near(deepest_overlap(r, COUNT, body), 0, 0.004);
     }
 }
 
@@ -223,7 +237,7 @@ static void fast_things_stay_out_of_steep_hills(void **state) {
         for (rbl_body_id body = 1; body <= COUNT; body++) {
             rbl_vec3 center = state_of(r, body).center;
             if (center.y - rbl_ground_height(&r->ground, center.x, center.z) < 1.5f)
-                assert_true(lowest_corner(r, body) > -0.1f);
+                assert_true(lowest_corner(r, body) > ((body - 1) % 4 == KINDS ? -0.1f : -0.03f));
         }
     }
 }
@@ -236,6 +250,7 @@ int main(void) {
         rig_test(rolling_resistance_holds_a_ball_on_a_gentler_slope_only),
         rig_test(balls_glance_along_the_line_of_their_centres),
         rig_test(a_cylinder_tips_over_only_past_its_rim),
+        rig_test(a_drum_that_wobbles_on_its_rim_settles),
         rig_test(drums_stack_on_end_and_logs_in_a_pyramid),
         rig_test(fast_things_stay_out_of_steep_hills),
         rig_test(a_mixed_heap_loses_energy_and_sleeps_with_nothing_overlapping),
