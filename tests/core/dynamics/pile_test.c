@@ -32,11 +32,8 @@ static float intrusion(const rig *r, const rig_piece *piece, const rig_piece *ot
     rbl_pose seen = rbl_pose_relative(pose_of_piece(r, other), pose_of_piece(r, piece));
     float deepest = 0;
     for (uint32_t v = 0; v < piece->shape->vertex_count && rbl_length(seen.position) < 1; v++) {
-        rbl_vec3 corner = rbl_pose_apply(seen, piece->shape->vertices[v]);
-        float outside = -FLT_MAX;
-        for (uint32_t f = 0; f < other->shape->face_count; f++)
-            outside = rbl_max(outside, rbl_plane_distance(other->shape->faces[f].plane, corner));
-        deepest = rbl_max(deepest, -outside);
+        rbl_vec3 corner = rbl_pose_apply(seen, surface_point(piece->shape, v));
+        deepest = rbl_max(deepest, -rbl_plane_distance(rbl_polytope_facing(other->shape, corner), corner));
     }
     return deepest;
 }

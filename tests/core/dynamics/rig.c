@@ -186,9 +186,7 @@ static void sound_piece(void *context, uint32_t user) {
     sounding *s = context;
     const rig_piece *piece = &s->r->pieces.items[user];
     for (uint32_t i = 0; i < piece->shape->vertex_count; i++) {
-        rbl_vec3 corner = piece->shape->vertices[i];
-        if (rbl_is_round(piece->shape->round)) corner = rbl_polytope_nearest(piece->shape, corner);
-        rbl_vec3 p = rbl_pose_apply(rbl_pose_mul(s->pose, piece->pose), corner);
+        rbl_vec3 p = rbl_pose_apply(rbl_pose_mul(s->pose, piece->pose), surface_point(piece->shape, i));
         s->lowest = rbl_min(p.y - rbl_ground_height(&s->r->ground, p.x, p.z), s->lowest);
     }
 }

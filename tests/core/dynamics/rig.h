@@ -89,6 +89,12 @@ static inline float speed_of(const rig *r, rbl_body_id body) {
 /// Kinetic and potential, of bodies 1 to `count`.
 double energy_of(const rig *r, uint32_t count);
 
+/// A vertex, or for a round shape the nearest point to that of its true surface.
+static inline rbl_vec3 surface_point(const rbl_polytope *shape, uint32_t vertex) {
+    return rbl_is_round(shape->round) ? rbl_polytope_nearest(shape, shape->vertices[vertex])
+                                      : shape->vertices[vertex];
+}
+
 /// The least height over the ground of any vertex of a body.
 float lowest_corner(const rig *r, rbl_body_id body);
 

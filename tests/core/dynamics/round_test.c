@@ -172,8 +172,7 @@ static float deepest_overlap(rig *r, uint32_t count, rbl_body_id body) {
     const rbl_polytope *shape = r->pieces.items[body - 1].shape;
     float deepest = 0;
     for (uint32_t v = 0; v < shape->vertex_count; v++) {
-        rbl_vec3 point =
-            rbl_pose_apply(state_of(r, body).pose, rbl_polytope_nearest(shape, shape->vertices[v]));
+        rbl_vec3 point = rbl_pose_apply(state_of(r, body).pose, surface_point(shape, v));
         deepest = rbl_max(deepest, rbl_ground_height(&r->ground, point.x, point.z) - point.y);
         for (rbl_body_id other = 1; other <= count; other++) {
             rbl_vec3 own = rbl_pose_unapply(state_of(r, other).pose, point);
