@@ -252,6 +252,7 @@ typedef struct {
     float gravity;         ///< m/s2 that its weight gives its scaled mass.
     float specific_energy; ///< Twice the kinetic energy of a kilogram of its scaled mass, as the step begins.
     bool is_tied;          ///< It has a constraint to be solved.
+    bool is_powered;       ///< One of those has a motor, is a spring, or has a fixed end that moves.
     float unused[2];
 } rbl_solver_mass;
 

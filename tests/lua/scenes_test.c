@@ -26,6 +26,7 @@ int main(void) {
         SCENE(joints_part_and_come_undone),
         SCENE(constraints_match_the_textbook),
         SCENE(constraints_follow_their_parts),
+        SCENE(dropped_mechanisms_gain_no_energy),
         SCENE(chains_bear_heavy_loads),
         SCENE(soil_matches_the_textbook),
         SCENE(objects_move_and_come_back),

@@ -160,7 +160,7 @@ static void push_knots(knot_batch *k, const rbl_system_pass *pass, uint32_t inde
         turn_end(&k->ends[i], &v.of[i], sub3(turn_of_impulse(k, i, k->impulse), k->ends[i].applied));
         steady_end(&k->ends[i], &v.of[i], pull_squared);
     }
-    float rate = SHARED_RECOVERY / seconds;
+    lanes rate = splat(SHARED_RECOVERY / seconds);
     lanes3 speed = {recovery_speed(k->error.x, rate), recovery_speed(k->error.y, rate),
                     recovery_speed(k->error.z, rate)};
     pull_knots(k, &v, impulse_for(k, &v, sub3(speed, times3(k->compliance, k->impulse))));

@@ -81,7 +81,6 @@ static void linearise(const system_batch *s, float seconds) {
 /// Sets the speed that each row is to have if its impulse stays as it is.
 static void aim_rows(const system_batch *s, bool pushes) {
     float rate = 1 / s->physics->substep_seconds;
-    float recovery = s->kind == RBL_SYSTEM_SHARED ? SHARED_RECOVERY : RECOVERY;
     for (uint32_t i = 0; i < s->element_count; i++) {
         element *e = &s->elements[i];
         row *r = s->rows + s->placements[i].first_row;
@@ -97,7 +96,7 @@ static void aim_rows(const system_batch *s, bool pushes) {
                 r->target = -e->stiffness * e->stretch / spring_drag(s, e, r) - give;
                 continue;
             }
-            r->target = pushes ? recovery_speed(r->error, recovery * rate) - give : splat(0);
+            r->target = pushes ? recovery_speed(r->error, s->recovery * rate) - give : splat(0);
             // A stop that is still apart may close its gap, and no more.
             if (r->kind == ROW_STOP) r->target = pick(r->error > 0, -r->error * rate, r->target);
         }
@@ -258,6 +257,7 @@ static void warm_start_rows(const system_batch *s) {
 static void start_batch(system_batch *s, const rbl_system_pass *pass, uint32_t index) {
     lay_out_batch(s, pass->physics, pass->physics->plan.batches.items[index]);
     for (uint32_t i = 0; i < s->member_count; i++) read_member(s, i);
+    choose_recovery(s);
     for (uint32_t i = 0; i < s->element_count; i++) read_element(s, i);
     for (member *m = s->members; m < s->members + s->member_count; m++) {
         m->share = (lanes3){0}; // The flywheels are of full size already.

@@ -28,7 +28,9 @@ INLINE void write_row(row_writer *w, bool is_angular, lanes3 direction, lanes er
         scaled_turn(w->members[1]->unscale, is_angular ? negated(direction) : cross3(direction, w->arms[1]));
 }
 
-INLINE lanes3 unit_axis(uint32_t k) { return (lanes3){splat(k == 0), splat(k == 1), splat(k == 2)}; }
+INLINE lanes3 unit_axis(uint32_t k) {
+    return (lanes3){splat(k == 0 ? 1 : 0), splat(k == 1 ? 1 : 0), splat(k == 2 ? 1 : 0)};
+}
 
 INLINE void hold_point(row_writer *w, lanes3 apart) {
     write_row(w, false, unit_axis(0), apart.x);

@@ -36,6 +36,19 @@ void rbl_solve_constraints(rbl_physics *physics, rbl_system_pass_kind kind, uint
     }
 }
 
+void rbl_advance_fixed_ends(rbl_physics *physics) {
+    const rbl_constraint_plan *plan = &physics->plan;
+    for (uint32_t link = 0; physics->steps_left > 1 && link < 2 * plan->edges.count; link++) {
+        const rbl_edge *edge = &plan->edges.items[link / 2];
+        if (edge->bodies[link % 2]) continue;
+        rbl_constraint_end *end = &plan->constraints[edge->constraint].ends[link % 2];
+        if (rbl_length(end->motion.velocity) + rbl_length(end->motion.spin) == 0) continue;
+        end->frame.position = rbl_add_scaled(end->frame.position, end->motion.velocity, physics->seconds);
+        end->frame.rotation = rbl_quat_mul(rbl_quat_from_turn(rbl_scale(end->motion.spin, physics->seconds)),
+                                           end->frame.rotation);
+    }
+}
+
 /// A motor may turn too slowly for its bodies to seem to move, and a break leaves them out of balance.
 static void rouse_restless(rbl_physics *physics) {
     const rbl_constraint_plan *plan = &physics->plan;

@@ -34,6 +34,17 @@ void rbl_begin_constraints(rbl_physics *physics);
 
 void rbl_solve_constraints(rbl_physics *physics, rbl_system_pass_kind kind, uint32_t substep);
 
+/// Whether the body in a slot has contacts to be solved in this step.
+static inline bool rbl_has_contacts(const rbl_solver *solver, uint32_t slot) {
+    return solver->color_sets.items[slot].taken || solver->color_sets.items[slot].next[1];
+}
+
+/// Takes from each mechanism the energy that the solve cannot rightly have given it.
+void rbl_cap_mechanisms(rbl_physics *physics);
+
+/// Takes the fixed ends that are moving on to the next step, if this call has another.
+void rbl_advance_fixed_ends(rbl_physics *physics);
+
 /// A mechanism sleeps and wakes as one. So this leaves its bodies sleepy only if all of them are `ready`, and
 /// then links them in a ring.
 void rbl_settle_mechanisms(rbl_physics *physics, bool (*ready)(const rbl_physics *physics, rbl_body_id body));

@@ -20,8 +20,9 @@ static const float SHARED_SOFTNESS = 0.1f;
 
 /// The share of an error that one substep takes up, and the most speed that it does so with.
 static const float RECOVERY = 0.4f;
-static const float SHARED_RECOVERY = 0.18f; // A net rings unless this is under twice SHARED_SOFTNESS.
-static const float MOST_RECOVERY_SPEED = 4; // m/s, and radians a second.
+static const float SHARED_RECOVERY = 0.18f;  // A net rings unless this is under twice SHARED_SOFTNESS.
+static const float TOUCHING_RECOVERY = 0.1f; // See choose_recovery.
+static const float MOST_RECOVERY_SPEED = 4;  // m/s, and radians a second.
 
 /// A velocity or a change of it, with the spin scaled as in rbl_solver_velocity.
 typedef struct {
@@ -95,6 +96,7 @@ typedef struct {
     rbl_system_kind kind;
     bool has_bounds; ///< Some impulse has one, or some constraint can break.
     bool can_break;
+    lanes recovery; ///< The share of an error that one substep takes up.
     member *members;
     element *elements;
     row *rows;
@@ -154,7 +156,7 @@ INLINE lanes3 unscaled_turn(const lanes3 unscale[3], lanes3 turn) {
 }
 
 /// The speed that takes up an error at a rate, which is in shares a second.
-INLINE lanes recovery_speed(lanes error, float rate) {
+INLINE lanes recovery_speed(lanes error, lanes rate) {
     return clamped(error * -rate, splat(-MOST_RECOVERY_SPEED), splat(MOST_RECOVERY_SPEED));
 }
 
@@ -179,6 +181,19 @@ static void find_constraints(const system_batch *s, uint32_t index, void *constr
 
 static const rbl_body *body_of_member(const system_batch *s, uint32_t index, uint32_t lane) {
     return &s->physics->bodies.items[s->physics->plan.members.items[s->lanes[lane]->first_member + index]];
+}
+
+/// Contacts and a system are solved in turn, and neither gets all its way. An error that a contact keeps open
+/// must then be taken up gently, or the two would wind each other up and throw the mechanism.
+static void choose_recovery(system_batch *s) {
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+        bool touches = false;
+        for (const member *m = s->members; m < s->members + s->member_count; m++)
+            touches |= m->slots[lane] && rbl_has_contacts(&s->physics->solver, m->slots[lane]);
+        s->recovery[lane] = s->kind == RBL_SYSTEM_SHARED ? SHARED_RECOVERY
+                            : touches                    ? TOUCHING_RECOVERY
+                                                         : RECOVERY;
+    }
 }
 
 static void read_member(const system_batch *s, uint32_t index) {

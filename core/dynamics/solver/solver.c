@@ -250,12 +250,14 @@ void rbl_solve(rbl_physics *physics) {
     rbl_begin_constraints(physics);
     run_substeps(physics);
     rbl_solve_constraints(physics, RBL_SYSTEMS_STORE, 0);
+    rbl_advance_fixed_ends(physics);
     atomic_store_explicit(&solver->bouncing, false, memory_order_relaxed);
     rbl_jobs_run(physics->jobs, solver->batches.count, BATCHES_PER_JOB, physics->kernels->store, &all);
     for (uint32_t i = 1; i <= BOUNCE_PASSES && atomic_load(&solver->bouncing); i++) {
         solver->last_bounce = i == BOUNCE_PASSES;
         run_pass(physics, RBL_PASS_BOUNCE);
     }
+    rbl_cap_mechanisms(physics);
 
     // A colour costs at least a whole batch, however few contacts it has.
     uint64_t lanes = solver->contacts.count + (uint64_t)solver->color_ends.count * RBL_WIDEST_LANES / 2;

@@ -169,7 +169,7 @@ void rbl_ties_visit_loads(const rbl_ties *ties, uint32_t part, rbl_load_visitor 
     }
 }
 
-/// Stress follows the parts of moving bodies by itself, but must be told of these.
+/// Stress follows the parts of moving bodies by itself, but it and the soil must be told of these.
 static void tell_attached_holders(const rbl_ties *self, const rbl_tie *tie) {
     for (int end = 0; end < 2; end++)
         if (tie->parts[end] && rbl_part_at(self->structure, tie->parts[end])->state == RBL_PART_ATTACHED)

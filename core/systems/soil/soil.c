@@ -39,11 +39,6 @@ static const rbl_material_soil *soil_under(const rbl_soil *soil, uint32_t index)
     return is_soft && def->present && material->soil.subgrade > 0 ? &material->soil : NULL;
 }
 
-static void notice(void *self, const rbl_change *change) {
-    rbl_soil *soil = self;
-    rbl_soil_note_shift(soil, rbl_part_at(soil->structure, change->part)->traits.object);
-}
-
 static void take_shift(rbl_soil *soil, uint32_t index) {
     rbl_heap *heap = &soil->structure->context->heap;
     soil->has_shifted.items[index] = false;
@@ -60,6 +55,14 @@ static void note_loaded(void *context, uint32_t part) {
     rbl_soil *soil = context;
     rbl_site *self = site_of(soil, rbl_part_at(soil->structure, part)->traits.object);
     if (self && self->footing.sole.count) wake(soil, self);
+}
+
+static void notice(void *self, const rbl_change *change) {
+    rbl_soil *soil = self;
+    if (change->kind == RBL_CHANGE_PULLED)
+        note_loaded(soil, change->part);
+    else
+        rbl_soil_note_shift(soil, rbl_part_at(soil->structure, change->part)->traits.object);
 }
 
 static rbl_settlement describe(const rbl_site *self) {
@@ -192,7 +195,7 @@ const rbl_module rbl_soil_module = {
     .step = step,
     .phase = RBL_PHASE_SUPPORT,
     .notice = notice,
-    .heeds = RBL_HEEDS(SUPPORT) | RBL_HEEDS(ATTACHED) | RBL_HEEDS(MASS),
+    .heeds = RBL_HEEDS(SUPPORT) | RBL_HEEDS(ATTACHED) | RBL_HEEDS(MASS) | RBL_HEEDS(PULLED),
     .forget_object = rbl_soil_forget,
     .transfer = rbl_soil_transfer,
     .transfer_caches = rbl_soil_transfer_caches,

@@ -3,6 +3,7 @@
 #include "core/dynamics/ground.h"
 #include "core/geometry/measure.h"
 #include "core/matter/parts/bonds.h"
+#include "core/systems/constraints/ties.h"
 #include "core/systems/soil/footing.h"
 
 enum { PART_NS = 40, POINT_NS = 60 };
@@ -149,6 +150,14 @@ void rbl_footing_survey(rbl_footing *footing, const rbl_structure *structure) {
     rbl_meter_charge(&structure->context->meter, (uint64_t)footing->sole.count * POINT_NS);
 }
 
+static void carry(void *context, const rbl_load *load) {
+    const survey *self = context;
+    rbl_vec3 moment =
+        rbl_add(rbl_cross(rbl_sub(load->point, self->footing->pivot), load->force), load->torque);
+    self->footing->carried =
+        rbl_dadd(self->footing->carried, (rbl_dvec3){-load->force.y, -moment.z, moment.x});
+}
+
 /// A blow is not a load, so a body that is awake counts for at most its weight at each contact.
 static void add_load(void *context, const rbl_load *load) {
     const survey *self = context;
@@ -157,8 +166,7 @@ static void add_load(void *context, const rbl_load *load) {
     float weight = rbl_physics_body(structure->physics, body).mass * structure->context->rules.gravity;
     float newtons = rbl_length(load->force);
     rbl_vec3 force = rbl_scale(load->force, !load->asleep && newtons > weight ? weight / newtons : 1);
-    rbl_vec3 moment = rbl_cross(rbl_sub(load->point, self->footing->pivot), force);
-    self->footing->carried = rbl_dadd(self->footing->carried, (rbl_dvec3){-force.y, -moment.z, moment.x});
+    carry(context, &(rbl_load){.point = load->point, .force = force});
 }
 
 void rbl_footing_weigh_bodies(rbl_footing *footing, const rbl_structure *structure) {
@@ -166,6 +174,8 @@ void rbl_footing_weigh_bodies(rbl_footing *footing, const rbl_structure *structu
     footing->carried = (rbl_dvec3){0};
     rbl_each_part (structure, footing->object, i) {
         rbl_physics_visit_loads(structure->physics, i, add_load, &self);
+        if (rbl_part_at(structure, i)->state == RBL_PART_ATTACHED)
+            rbl_ties_visit_loads(structure->ties, i, carry, &self);
         rbl_meter_charge(&structure->context->meter, PART_NS);
     }
 }

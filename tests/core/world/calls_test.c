@@ -184,6 +184,11 @@ static bool play(player *self, rbl_world *world) {
     case 26: rbl_world_thrust(world, &(rbl_thrust_def){{1}, 1, point, size}, error); break;
     case 27: rbl_world_pin(world, &(rbl_pin_def){{1}, 2, flag}, error); break;
     case 28: rbl_world_hit_voxels(world, &(rbl_voxel_hit_def){{1}, point, 20 * size}, error); break;
+    case 29:
+        rbl_world_add_constraint(
+            world, &(rbl_constraint_def){RBL_CONSTRAINT_BALL, part, flag ? other : (rbl_part_id){0}, at},
+            NULL, error);
+        break;
     default: rbl_world_step(world, error);
     }
     return choice > 3 && error->status != RBL_OK;
@@ -204,6 +209,7 @@ static void ask_everything(rbl_world *world) {
     rbl_world_find_parts(world, &(rbl_part_filter){.name = "odd"}, &(rbl_part_list){0}, NULL);
     rbl_world_raycast(world, &(rbl_ray){{0, 0.3f, 0}, .direction = {1, 0, 1}}, &(rbl_ray_hit){0}, NULL);
     rbl_world_stats(world);
+    for (uint32_t i = 0; i < rbl_world_constraint_count(world); i++) rbl_world_constraint_at(world, i);
     for (rbl_part_id part = {1}; part.index <= rbl_world_part_count(world); part.index++) {
         rbl_world_part_view(world, part, &(rbl_part_view){0});
         rbl_world_part_heat(world, part);

@@ -1,5 +1,5 @@
 -- What becomes of a constraint as its parts are cut, broken, moved, removed and restored.
-scene { duration = 4 }
+scene { duration = 4, rate = 30 } -- The solver takes two of its own steps to each of these.
 
 local function door(z)
   local whole = object { position = {0, 0, z} }

@@ -145,3 +145,14 @@ end
 
 local ok, message = pcall(object, { soil = "steel" })
 expect(not ok and message:find("'steel' cannot be soft ground"), "firm materials are refused")
+
+do -- What hangs from a footing presses it down too.
+  local made, slab = footing(2, 2)
+  local place = made:position() + {0, 1, 0}
+  local weight = object {}:box { size = {0.5, 0.5, 0.5}, position = place, material = "steel" }
+  constraint { type = "weld", a = weight, b = slab, position = place }
+  finish(function()
+    local due = (slab:mass() + weight:mass()) * G / (K * 4)
+    expect.near(0.1 - slab:position().y, due, 0.02 * due, "a constraint's load")
+  end)
+end
