@@ -7,28 +7,33 @@
 /// Under this speed a mechanism's energy is mostly the give of its contacts, and is left alone. m/s.
 static const float LEAST_CAPPED_SPEED = 0.3f;
 
+/// What swings freely gains and loses a little from step to step, and must not be slowed for that.
+static const double SWING_ALLOWANCE = 1.05;
+
 static bool is_moving(rbl_motion motion) { return rbl_length(motion.velocity) + rbl_length(motion.spin) > 0; }
 
-static void mark_powered(const rbl_physics *physics) {
+static void mark_bodies(const rbl_physics *physics) {
     const rbl_constraint_plan *plan = &physics->plan;
     for (const rbl_edge *edge = plan->edges.items; edge < plan->edges.items + plan->edges.count; edge++) {
         bool is_powered = edge->form & RBL_FORM_MOTOR || edge->form == RBL_CONSTRAINT_SPRING;
         for (int end = 0; end < 2; end++)
             is_powered |=
                 !edge->bodies[end] && is_moving(plan->constraints[edge->constraint].ends[end].motion);
-        if (!is_powered) continue;
+        if (!is_powered && edge->form != RBL_CONSTRAINT_ROPE) continue;
         uint32_t slot = physics->bodies.items[edge->bodies[0] ? edge->bodies[0] : edge->bodies[1]].slot;
-        physics->solver.masses[slot].is_powered = true;
+        physics->solver.masses[slot].is_powered |= is_powered;
+        physics->solver.masses[slot].is_roped |= !is_powered;
     }
 }
 
-/// Whether a mechanism has contacts, and nothing that could give it energy.
-static bool is_only_obstructed(rbl_physics *physics, const rbl_body_id *bodies, uint32_t count) {
+/// By what factor a mechanism's energy may exceed its due, or 0 if it is not to be capped.
+static double allowance_of(rbl_physics *physics, const rbl_body_id *bodies, uint32_t count) {
     uint32_t visit = ++physics->visit;
-    bool touches = false;
+    bool touches = false, is_roped = false;
     for (uint32_t i = 0; i < count; i++) {
         rbl_body *body = &physics->bodies.items[bodies[i]];
-        if (physics->solver.masses[body->slot].is_powered) return false;
+        if (physics->solver.masses[body->slot].is_powered) return 0;
+        is_roped |= physics->solver.masses[body->slot].is_roped;
         touches |= rbl_has_contacts(&physics->solver, body->slot);
         body->visit = visit;
     }
@@ -39,14 +44,14 @@ static bool is_only_obstructed(rbl_physics *physics, const rbl_body_id *bodies, 
             bool may_push =
                 other->slot ||
                 rbl_length(other->travel) + rbl_length(physics->pieces.items[each.other].turn) > 0;
-            if (may_push && rbl_body_of_piece(physics, each.other)->visit != visit) return false;
+            if (may_push && rbl_body_of_piece(physics, each.other)->visit != visit) return 0;
         }
     }
-    return touches;
+    return touches ? 1 : is_roped ? SWING_ALLOWANCE : 0;
 }
 
 /// Slows all its bodies alike, which keeps to every constraint. The sums are of twice the energy.
-static void cap_mechanism(const rbl_physics *physics, const rbl_body_id *bodies, uint32_t count) {
+static void cap_mechanism(const rbl_physics *physics, const rbl_body_id *bodies, uint32_t count, double allowance) {
     const rbl_solver *solver = &physics->solver;
     double has = 0, due = 0, least = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -59,7 +64,7 @@ static void cap_mechanism(const rbl_physics *physics, const rbl_body_id *bodies,
         least += body->mass * LEAST_CAPPED_SPEED * LEAST_CAPPED_SPEED;
     }
     if (due < least) due = least;
-    if (!(has > due)) return;
+    if (!(has > allowance * due)) return;
     float share = (float)sqrt(due / has);
     for (uint32_t i = 0; i < count; i++) {
         rbl_solver_velocity *v = &solver->velocities[physics->bodies.items[bodies[i]].slot];
@@ -70,11 +75,11 @@ static void cap_mechanism(const rbl_physics *physics, const rbl_body_id *bodies,
 
 void rbl_cap_mechanisms(rbl_physics *physics) {
     const rbl_constraint_plan *plan = &physics->plan;
-    if (!plan->edges.count || !physics->solver.contacts.count) return;
-    mark_powered(physics);
+    if (!plan->edges.count) return;
+    mark_bodies(physics);
     for (uint32_t i = 0, first = 0; i < plan->mechanism_ends.count; first = plan->mechanism_ends.items[i++]) {
         uint32_t count = plan->mechanism_ends.items[i] - first;
-        if (is_only_obstructed(physics, plan->bodies.items + first, count))
-            cap_mechanism(physics, plan->bodies.items + first, count);
+        double allowance = allowance_of(physics, plan->bodies.items + first, count);
+        if (allowance > 0) cap_mechanism(physics, plan->bodies.items + first, count, allowance);
     }
 }

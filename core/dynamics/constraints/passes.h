@@ -88,7 +88,8 @@ static void aim_rows(const system_batch *s, bool pushes) {
             if (r->kind == ROW_DRIVE) continue;
             lanes give = r->compliance * r->impulse;
             if (r->kind == ROW_SWAY) {
-                r->target = -give;
+                // Its direction may have turned right round since the push, so relaxing takes nothing back.
+                r->target = pushes ? -give : splat(0);
                 continue;
             }
             if (r->kind == ROW_SPRING) {

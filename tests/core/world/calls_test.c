@@ -186,7 +186,8 @@ static bool play(player *self, rbl_world *world) {
     case 28: rbl_world_hit_voxels(world, &(rbl_voxel_hit_def){{1}, point, 20 * size}, error); break;
     case 29:
         rbl_world_add_constraint(
-            world, &(rbl_constraint_def){RBL_CONSTRAINT_BALL, part, flag ? other : (rbl_part_id){0}, at},
+            world,
+            &(rbl_constraint_def){RBL_CONSTRAINT_BALL, part, flag ? other : (rbl_part_id){0}, .position = at},
             NULL, error);
         break;
     default: rbl_world_step(world, error);
