@@ -1,5 +1,6 @@
 // Contacts and constraints are solved in turn. Where a heavy body lands on a light one that it is tied to,
-// the two wind each other up, and could throw the mechanism higher than it fell from. If nothing drives it
+// the two wind each other up, and could throw the mechanism higher than it fell from. A jerk that stretches
+// a row of ropes can sling their load back likewise. If nothing drives a mechanism
 // and it has met only fixed things, the energy that it is entitled to is known, and the rest is taken away.
 #include "core/dynamics/broadphase/broadphase.h"
 #include "core/dynamics/constraints/stages.h"

@@ -16,6 +16,10 @@ static const float SPEED_TOLERANCE = 1e-5f;
 /// A stop that is this near as a step begins is first taken to bear a load. Metres, and radians.
 static const float NEAR_STOP = 1e-4f;
 
+/// For each share of its length by which a rope is stretched past MOST_STRETCH, a substep takes about this many
+/// shares of its sideways speed away.
+static const float MOST_STRETCH = 0.02f, WHIRL_BRAKING = 8;
+
 /// Rows are freed in only the first rounds of a solve, so that the search cannot go round in circles.
 enum { FREEING_ROUNDS = 24, MOST_ROUNDS = 40 };
 
@@ -38,11 +42,14 @@ INLINE lanes spring_drag(const system_batch *s, const element *e, const row *r) 
 /// A rope of length L under a pull T is a spring of stiffness T / L against sideways motion, and too stiff a
 /// one for a light bead under a heavy load. Its turning gives the force k x of that spring, and its rows of
 /// sway give the rest, as above. That is next to nothing for a pendulum. Their `error` is L.
-INLINE lanes sway_drag(const system_batch *s, const element *e, const row *r) {
+INLINE lanes sway_drag(const system_batch *s, const element *e, const row *r, bool is_rope) {
     float seconds = s->physics->substep_seconds;
     lanes stiffness = e->recent_force / greater(r->error, splat(RBL_TOUCHING)), ease = own_ease(s, r);
     lanes squared_angle = greater(stiffness * (seconds * seconds) * ease, splat(1e-5f));
-    return lesser(squared_angle, splat(1)) * squared_angle / (seconds * ease);
+    // A rope is overstretched when it whirls faster than the substeps can follow, and is then slowed.
+    lanes overstretch = (r->error - e->length) / greater(r->error, splat(RBL_TOUCHING)) - MOST_STRETCH;
+    lanes braking = is_rope ? greater(overstretch, splat(0)) * WHIRL_BRAKING : splat(0);
+    return (lesser(squared_angle, splat(1)) * squared_angle + braking) / (seconds * ease);
 }
 
 static void soften_rows(const system_batch *s) {
@@ -59,7 +66,7 @@ static void soften_rows(const system_batch *s) {
             if (r->kind == ROW_SPRING)
                 r->compliance = 1 / (s->physics->substep_seconds * spring_drag(s, &s->elements[i], r));
             else if (r->kind == ROW_SWAY)
-                r->compliance = 1 / (s->physics->substep_seconds * sway_drag(s, &s->elements[i], r));
+                r->compliance = 1 / (s->physics->substep_seconds * sway_drag(s, &s->elements[i], r, s->placements[i].form == RBL_CONSTRAINT_ROPE));
             else if (s->kind == RBL_SYSTEM_TREE || r->kind == ROW_DRIVE)
                 r->compliance = splat(0);
             else if (s->kind == RBL_SYSTEM_SHARED)
