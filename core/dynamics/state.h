@@ -253,7 +253,7 @@ typedef struct {
     float specific_energy; ///< Twice the kinetic energy of a kilogram of its scaled mass, as the step begins.
     bool is_tied;          ///< It has a constraint to be solved.
     bool is_powered;       ///< One of those has a motor, is a spring, or has a fixed end that moves.
-    bool is_roped; ///< One of them is a rope.
+    bool is_roped;         ///< One of them is a rope.
     float unused[2];
 } rbl_solver_mass;
 

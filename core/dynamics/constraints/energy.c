@@ -52,7 +52,8 @@ static double allowance_of(rbl_physics *physics, const rbl_body_id *bodies, uint
 }
 
 /// Slows all its bodies alike, which keeps to every constraint. The sums are of twice the energy.
-static void cap_mechanism(const rbl_physics *physics, const rbl_body_id *bodies, uint32_t count, double allowance) {
+static void cap_mechanism(const rbl_physics *physics, const rbl_body_id *bodies, uint32_t count,
+                          double allowance) {
     const rbl_solver *solver = &physics->solver;
     double has = 0, due = 0, least = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -16,8 +16,8 @@ static const float SPEED_TOLERANCE = 1e-5f;
 /// A stop that is this near as a step begins is first taken to bear a load. Metres, and radians.
 static const float NEAR_STOP = 1e-4f;
 
-/// For each share of its length by which a rope is stretched past MOST_STRETCH, a substep takes about this many
-/// shares of its sideways speed away.
+/// For each share of its length by which a rope is stretched past MOST_STRETCH, a substep takes about this
+/// many shares of its sideways speed away.
 static const float MOST_STRETCH = 0.02f, WHIRL_BRAKING = 8;
 
 /// Rows are freed in only the first rounds of a solve, so that the search cannot go round in circles.
@@ -66,7 +66,9 @@ static void soften_rows(const system_batch *s) {
             if (r->kind == ROW_SPRING)
                 r->compliance = 1 / (s->physics->substep_seconds * spring_drag(s, &s->elements[i], r));
             else if (r->kind == ROW_SWAY)
-                r->compliance = 1 / (s->physics->substep_seconds * sway_drag(s, &s->elements[i], r, s->placements[i].form == RBL_CONSTRAINT_ROPE));
+                r->compliance =
+                    1 / (s->physics->substep_seconds *
+                         sway_drag(s, &s->elements[i], r, s->placements[i].form == RBL_CONSTRAINT_ROPE));
             else if (s->kind == RBL_SYSTEM_TREE || r->kind == ROW_DRIVE)
                 r->compliance = splat(0);
             else if (s->kind == RBL_SYSTEM_SHARED)

@@ -21,7 +21,7 @@ static const float SHARED_SOFTNESS = 0.1f;
 /// The share of an error that one substep takes up, and the most speed that it does so with.
 static const float RECOVERY = 0.4f;
 static const float SHARED_RECOVERY = 0.18f;  // A net rings unless this is under twice SHARED_SOFTNESS.
-static const float TOUCHING_RECOVERY = 0.1f; // See choose_recovery.
+static const float TOUCHING_RECOVERY = 0.2f; // See choose_recovery.
 static const float MOST_RECOVERY_SPEED = 4;  // m/s, and radians a second.
 
 /// A velocity or a change of it, with the spin scaled as in rbl_solver_velocity.

@@ -80,6 +80,9 @@ static void check_piece(void *context, uint32_t index) {
     const rbl_piece *piece = &c->physics->pieces.items[c->piece], *other = &c->physics->pieces.items[index];
     const rbl_sweep *sweeps = c->physics->sweeps.items;
     if (sweeps[index].slot == sweeps[c->piece].slot || (sweeps[index].slot != 0) != c->with_awake) return;
+    // Holding back one link of a chain for another would tear the chain open.
+    const rbl_solver_mass *masses = c->physics->solver.masses;
+    if (masses[sweeps[index].slot].is_tied && masses[sweeps[c->piece].slot].is_tied) return;
     rbl_vec3 path = rbl_sub(sweeps[c->piece].moved, sweeps[index].moved);
     float least = rbl_min(piece->collider->inner_radius, other->collider->inner_radius);
     if (rbl_dot(path, path) < 0.25f * least * least) return;
