@@ -4,6 +4,82 @@
 #include "core/world/stages.h"
 #include "core/world/world.h"
 
+/// Where a module's state is: in a member of the world, or the world itself.
+#define IN(member) .offset = offsetof(rbl_world, member)
+#define IN_WORLD .offset = 0
+
+/// Modules step, load and are validated in this order.
+static const struct {
+    const rbl_module *module;
+    size_t offset;
+    bool is_pointer; ///< The member only points to the state.
+} table[] = {
+    // What the host gave
+    {&rbl_settings_module, IN(settings)}, // Before the rules, whose loading configures both solvers.
+    {&rbl_life_rules_module, IN(debris)},
+    {&rbl_sounds_module, IN(sounds)},
+    {&rbl_library_module, IN(library)},
+    {&rbl_rules_module, IN_WORLD},
+    {&rbl_moulds_module, IN(structure.moulds)},
+
+    // Parts
+    {&rbl_clock_module, IN(context)},
+    {&rbl_parts_module, IN(structure)},
+    {&rbl_looks_module, IN(structure)},
+    {&rbl_new_bodies_stage, IN_WORLD},
+
+    // Tools and soil
+    {&rbl_tools_module, IN(tools)},
+    {&rbl_soil_module, IN(soil)},
+
+    // Heat, fuses and fluids
+    {&rbl_thermal_module, IN(thermal)},
+    {&rbl_fuses_module, IN(fuses)},
+    {&rbl_explosions_stage, IN_WORLD},
+    {&rbl_fluids_module, IN(fluids)},
+
+    // Stress
+    {&rbl_stress_module, IN(stress), .is_pointer = true},
+    {&rbl_overloads_stage, IN_WORLD},
+
+    // Driven objects clear their way here, and move just before the bodies do
+    {&rbl_drives_module, IN(drives)},
+    {&rbl_ramming_stage, IN_WORLD},
+
+    // Lattices and voxels come before the bodies, which move with the momentum that lattices leave them
+    {&rbl_lattices_module, IN(lattices)},
+    {&rbl_marking_stage, IN_WORLD},
+    {&rbl_voxels_module, IN(voxels)},
+    {&rbl_voxel_show_module, IN(voxels)},
+
+    // Bodies
+    {&rbl_bodies_module, IN(structure)},
+    {&rbl_ties_module, IN(ties)},
+    {&rbl_motion_stage, IN_WORLD},
+    {&rbl_aftermath_stage, IN_WORLD},
+    {&rbl_broken_ties_stage, IN(ties)},
+
+    // Damage
+    {&rbl_damage_module, IN(damage)},
+
+    // The show, which only reads the outcome
+    {&rbl_scenery_stage, IN_WORLD},
+    {&rbl_queue_module, IN(queue)},
+    {&rbl_debris_module, IN(debris)},
+    {&rbl_marks_module, IN(marks)},
+    {&rbl_flinches_module, IN(flinches)},
+    {&rbl_effects_module, IN_WORLD},
+    {&rbl_stains_module, IN(stains)},
+    {&rbl_plumes_module, IN(plumes)},
+    {&rbl_particles_module, IN(particles)},
+
+    // What waits for the host
+    {&rbl_event_log_module, IN(context.events)},
+    {&rbl_kept_events_module, IN_WORLD},
+    {&rbl_tracker_module, IN(tracker)},
+    {&rbl_slots_stage, IN_WORLD},
+};
+
 static void tell(void *context, const rbl_change *change) {
     const rbl_world *world = context;
     for (uint64_t left = world->heeders[change->kind]; left; left &= left - 1) {
@@ -22,77 +98,11 @@ static void list_heeders(rbl_world *world) {
 }
 
 void rbl_world_list_modules(rbl_world *world) {
-    // Modules step, load and are validated in this order.
-    const rbl_instance table[] = {
-        // What the host gave
-        {&rbl_settings_module, &world->settings}, // Before the rules, whose loading configures both solvers.
-        {&rbl_life_rules_module, &world->debris},
-        {&rbl_sounds_module, &world->sounds},
-        {&rbl_library_module, &world->library},
-        {&rbl_rules_module, world},
-        {&rbl_moulds_module, &world->structure.moulds},
-
-        // Parts
-        {&rbl_clock_module, &world->context},
-        {&rbl_parts_module, &world->structure},
-        {&rbl_looks_module, &world->structure},
-        {&rbl_new_bodies_stage, world},
-
-        // Tools and soil
-        {&rbl_tools_module, &world->tools},
-        {&rbl_soil_module, &world->soil},
-
-        // Heat, fuses and fluids
-        {&rbl_thermal_module, &world->thermal},
-        {&rbl_fuses_module, &world->fuses},
-        {&rbl_explosions_stage, world},
-        {&rbl_fluids_module, &world->fluids},
-
-        // Stress
-        {&rbl_stress_module, world->stress},
-        {&rbl_overloads_stage, world},
-
-        // Driven objects clear their way here, and move just before the bodies do
-        {&rbl_drives_module, &world->drives},
-        {&rbl_ramming_stage, world},
-
-        // Lattices and voxels come before the bodies, which move with the momentum that lattices leave them
-        {&rbl_lattices_module, &world->lattices},
-        {&rbl_marking_stage, world},
-        {&rbl_voxels_module, &world->voxels},
-        {&rbl_voxel_show_module, &world->voxels},
-
-        // Bodies
-        {&rbl_bodies_module, &world->structure},
-        {&rbl_ties_module, &world->ties},
-        {&rbl_motion_stage, world},
-        {&rbl_aftermath_stage, world},
-        {&rbl_broken_ties_stage, &world->ties},
-
-        // Damage
-        {&rbl_damage_module, &world->damage},
-
-        // The show, which only reads the outcome
-        {&rbl_scenery_stage, world},
-        {&rbl_queue_module, &world->queue},
-        {&rbl_debris_module, &world->debris},
-        {&rbl_marks_module, &world->marks},
-        {&rbl_flinches_module, &world->flinches},
-        {&rbl_effects_module, world},
-        {&rbl_stains_module, &world->stains},
-        {&rbl_plumes_module, &world->plumes},
-        {&rbl_particles_module, &world->particles},
-
-        // What waits for the host
-        {&rbl_event_log_module, &world->context.events},
-        {&rbl_kept_events_module, world},
-        {&rbl_tracker_module, &world->tracker},
-        {&rbl_slots_stage, world},
-
-        {0},
-    };
-    _Static_assert(sizeof table <= sizeof world->modules, "RBL_MOST_MODULES is too small");
-    memcpy(world->modules, table, sizeof table);
+    _Static_assert(RBL_COUNT_OF(table) < RBL_MOST_MODULES, "RBL_MOST_MODULES is too small");
+    for (size_t i = 0; i < RBL_COUNT_OF(table); i++) {
+        void *state = (char *)world + table[i].offset;
+        world->modules[i] = (rbl_instance){table[i].module, table[i].is_pointer ? *(void **)state : state};
+    }
     list_heeders(world);
 }
 

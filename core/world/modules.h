@@ -10,7 +10,7 @@ typedef struct {
     void *self;
 } rbl_instance;
 
-enum { RBL_MOST_MODULES = 48 };
+enum { RBL_MOST_MODULES = 64 };
 
 #define rbl_each_module(world, each) \
     for (const rbl_instance *(each) = (world)->modules; (each)->module; (each)++)

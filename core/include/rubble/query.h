@@ -152,7 +152,8 @@ typedef struct {
 } rbl_overlap_result;
 
 /// Finds what a probe touches, or is within 0.1 mm of.
-bool rbl_world_overlap(rbl_world *world, const rbl_overlap_def *def, rbl_overlap_result *found, rbl_error *error);
+bool rbl_world_overlap(rbl_world *world, const rbl_overlap_def *def, rbl_overlap_result *found,
+                       rbl_error *error);
 
 /// The height of the ground at (x, z), or -FLT_MAX in a world that has none.
 float rbl_world_ground_height(const rbl_world *world, float x, float z);

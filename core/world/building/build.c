@@ -89,7 +89,7 @@ static bool check_size(const char *field, rbl_vec3 size, rbl_error *error) {
 }
 
 static rbl_polytope *make_hull(rbl_heap *heap, const rbl_part_def *def, rbl_error *error) {
-    for (uint32_t i = 0; i < def->point_count; i++)
+    for (uint32_t i = 0; def->points && i < def->point_count; i++)
         if (!rbl_check_point("points", def->points[i], error)) return NULL;
     rbl_polytope *hull = rbl_shape_hull(heap, def->points, def->point_count, error);
     if (!hull || check_size("the extent of points", rbl_polytope_size(hull), error)) return hull;

@@ -195,6 +195,7 @@ static bool find_overlaps(rbl_world *world, const void *given, void *result, rbl
     return true;
 }
 
-bool rbl_world_overlap(rbl_world *world, const rbl_overlap_def *def, rbl_overlap_result *found, rbl_error *error) {
+bool rbl_world_overlap(rbl_world *world, const rbl_overlap_def *def, rbl_overlap_result *found,
+                       rbl_error *error) {
     return rbl_world_protect(world, find_overlaps, def, found, error);
 }

@@ -39,7 +39,7 @@ static float lay_floor(rig *r, floor_kind floor) {
     for (int i = -2; i < 40 && floor == ON_TILES; i++)
         for (int side = -1; side <= 1; side += 2)
             add_obstacle(r, box(r, 0.37f, 1, 1), at(0.37f * (float)i, 0.5f, 0.5f * (float)side));
-    return floor == ON_SLAB || floor == ON_TILES;
+    return floor == ON_SLAB || floor == ON_TILES ? 1.0f : 0.0f;
 }
 
 static void they_roll_down_a_slope_as_the_formula_says(void **state) {
@@ -194,7 +194,7 @@ static void a_mixed_heap_loses_energy_and_sleeps_with_nothing_overlapping(void *
         for (int i = 0; i < COUNT; i++) {
             rbl_pose pose = {rbl_random_point(&r->random, (rbl_bounds){{-0.6f, 0, -0.6f}, {0.6f, 0, 0.6f}}),
                              random_rotation(&r->random)};
-            pose.position.y = 1 + 1.2f * (float)(i / 2);
+            pose.position.y = 1 + 1.2f * floorf((float)i / 2);
             pose.position.x += i % 2 ? 1.2f : -1.2f;
             float radius = rbl_random_range(&r->random, 0.12f, 0.35f),
                   length = rbl_random_range(&r->random, 0.1f, 0.9f);
