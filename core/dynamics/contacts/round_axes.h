@@ -10,14 +10,14 @@
 enum { MOST_SEARCH_STEPS = 32, MOST_SEARCHES = 4, SEARCH_STEP_NS = 50 };
 
 /// These three are shares of the round piece's radius. A search ends when it is this near the true gap.
-static const float GAP_TOLERANCE = 3e-5f;
+static const float GAP_TOLERANCE = 1e-4f;
 /// It needs the pieces apart, so it first draws them this far apart along its best guess.
 static const float SEARCH_CLEARANCE = 0.02f;
 /// A point this far beside a face still counts as over it.
 static const float FACE_TOLERANCE = 1e-4f;
 
 /// Pieces that are still apart need their gap only to this share of it.
-static const float FAR_TOLERANCE = 0.01f;
+static const float FAR_TOLERANCE = 0.02f;
 
 /// A search whose axis ends this near its guess is not repeated from there.
 static const float SETTLED_COSINE = 0.995f;

@@ -101,8 +101,10 @@ static void survey_ridge(survey *s, const solid *piece, int32_t column, int32_t 
 
     if (piece->shape->round.disc_radius > 0 && fabsf(rbl_dot(near.axis, piece->axis)) > SIDE_COSINE) {
         near.gap = solid_gap(piece, &ridge, near.axis);
-        try_axis(piece, &ridge, rbl_normalize(rbl_cross(rbl_sub(wings[0], wings[1]), along)), &near);
+        try_axis(piece, &ridge, rbl_normalize(rbl_cross(rbl_sub(wings[0], from), along)), &near);
+        try_axis(piece, &ridge, rbl_normalize(rbl_cross(along, rbl_sub(wings[1], from))), &near);
         try_axis(piece, &ridge, piece->axis.y < 0 ? rbl_negate(piece->axis) : piece->axis, &near);
+        if (near.gap > reach_toward(s, near.axis)) return;
         near = search_from(piece, &ridge, near, s->reach, &s->out->work_ns);
         if (near.gap > s->reach) return;
     }

@@ -155,21 +155,28 @@ static void note_crossing(survey *s, rbl_vec3 position, rbl_vec3 nudge, float he
 /// horizon of the plane that is above the ground, and what is not is cut off.
 static void survey_edge(survey *s, rbl_vec3 from, rbl_vec3 to) {
     rbl_vec3 along = rbl_sub(to, from);
+    // An edge that is steeper than all the ground can rest only on its end.
+    float steepest = sqrtf((s->secant * s->secant - 1) * (along.x * along.x + along.z * along.z));
+    if (fabsf(along.y) > steepest + SLOPE_TOLERANCE * s->secant * rbl_length(along)) return;
     float room = s->top + horizon_height(s) - rbl_dot(s->tilt, from), climb = rbl_dot(s->tilt, along);
     double low_share = rbl_min(rbl_max(room, 0) / rbl_max(climb, 1e-20f), 1);
     double x = s->column + from.x * s->per_metre, z = s->row + from.z * s->per_metre;
     double run_x = along.x * s->per_metre, run_z = along.z * s->per_metre;
     const double starts[3] = {x, z, x - z}, runs[3] = {run_x, run_z, run_x - run_z};
+    const rbl_ground_def field = *s->ground; // A copy stays in registers.
+    float horizon = horizon_height(s);
+    double y = s->piece->center.y + from.y;
+#pragma GCC unroll 3
     for (uint32_t family = 0; family < 3; family++) {
         double start = starts[family], end = start + low_share * runs[family],
                share_per_line = 1 / runs[family];
         int32_t last = rbl_ground_cell(rbl_dmax(start, end));
         for (int32_t line = rbl_ground_cell(rbl_dmin(start, end)) + 1; line <= last; line += s->stride) {
             double t = (line - start) * share_per_line;
-            double ground = rbl_ground_triangle_at(s->ground, x + t * run_x, z + t * run_z).height;
-            float height = (float)(s->piece->center.y + from.y + t * along.y - ground);
+            double ground = rbl_ground_triangle_at(&field, x + t * run_x, z + t * run_z).height;
+            float height = (float)(y + t * along.y - ground);
             s->out->work_ns += FIELD_HEIGHT_NS;
-            if (height > horizon_height(s)) continue;
+            if (height > horizon) continue;
             note_crossing(s, rbl_add_scaled(from, along, (float)t),
                           rbl_scale(along, 0.01f * rbl_min(fabsf((float)share_per_line), 1)), height);
         }

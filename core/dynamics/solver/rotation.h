@@ -67,6 +67,8 @@ typedef struct {
 
 /// Turns some bodies by `angle` about one of their own axes, which their momentum sees as the opposite turn.
 INLINE void twist(tumbling *t, mask where, lanes3 angle) {
+    where &= dot3(angle, angle) > 0; // A ball has no twist, and a drum only one.
+    if (!bits(where)) return;
     lanes4 step = from_turn(angle);
     t->turn = pick4(where, compose(t->turn, step), t->turn);
     t->momentum = pick3(where, unrotated(step, t->momentum), t->momentum);

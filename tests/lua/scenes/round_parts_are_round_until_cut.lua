@@ -1,4 +1,4 @@
-scene { duration = 4, ground = { material = "soil" } }
+scene { duration = 3.5, ground = { material = "soil" } }
 local r, height = 0.3, 1.4
 local volumes = { sphere = 4 / 3 * math.pi * r ^ 3, cylinder = math.pi * r ^ 2 * height }
 volumes.capsule = volumes.sphere + math.pi * r ^ 2 * (height - 2 * r)
@@ -30,7 +30,13 @@ end
 local ball = object { position = { 0, r, 9 }, velocity = { 1.5, 0, 0 }, spin = { 0, 0, -math.deg(1.5 / r) } }
   :sphere { radius = r, material = "steel" }
 
+-- Voxels are as smooth a floor as any.
+local lane = voxels { size = { 96, 2, 16 }, voxel = 0.1, position = { -1, 0, 20 } }
+lane:fill { min = { 0, 0, 0 }, max = { 95, 1, 15 }, material = "stone" }
+local bowled = object { position = { 0, 0.2 + r, 20.8 }, velocity = { 3, 0, 0 } }:sphere { radius = r }
+
 finish(function()
+  expect.near(bowled:velocity().x, 5 / 7 * (3 - 0.002 * 9.81 * 3.5), 0.02, "a slide turns into a roll on voxels")
   expect.near(ball:position().x, 0.7 * 1.5 ^ 2 / (0.06 * 9.81), 0.02, "a ball rolls to a stop on soil")
   local totals = stats()
   expect(totals.mass_lost > 0, "something was carved out")
