@@ -8,8 +8,17 @@ static inline uint32_t rbl_sparse_get(const rbl_indices *values, uint32_t index)
     return index < values->count ? values->items[index] : 0;
 }
 
+/// Makes room for an index now. A table that any blow may set does this as parts are made, so that the first
+/// blow does not pay for the whole world.
+static inline void rbl_sparse_cover(rbl_heap *heap, rbl_indices *values, uint32_t index) {
+    uint32_t count = values->count;
+    if (index < count) return;
+    rbl_set_count(heap, values, index + 1);
+    memset(values->items + count, 0, (index + 1 - count) * sizeof *values->items);
+}
+
 static inline void rbl_sparse_set(rbl_heap *heap, rbl_indices *values, uint32_t index, uint32_t value) {
-    while (value && values->count <= index) rbl_push(heap, values, 0);
+    if (value) rbl_sparse_cover(heap, values, index);
     if (index < values->count) values->items[index] = value;
 }
 

@@ -48,6 +48,8 @@ static void forget_part(void *self, uint32_t part) {
 static void notice(void *self, const rbl_change *change) {
     rbl_flinches *flinches = self;
     rbl_context *context = flinches->stage.context;
+    rbl_sparse_cover(&context->heap, &flinches->place_of, change->part);
+    if (change->kind == RBL_CHANGE_CREATED) return;
     forget_part(flinches, change->part);
     rbl_push(&context->heap, &flinches->live, (rbl_flinch){change->part, context->step, change->toward});
     rbl_sparse_set(&context->heap, &flinches->place_of, change->part, flinches->live.count);
@@ -87,7 +89,7 @@ const rbl_module rbl_flinches_module = {
     .step = step,
     .phase = RBL_PHASE_DEBRIS,
     .notice = notice,
-    .heeds = RBL_HEEDS(STRUCK),
+    .heeds = RBL_HEEDS(CREATED) | RBL_HEEDS(STRUCK),
     .forget_part = forget_part,
     .transfer = transfer,
     .validate = validate,

@@ -281,11 +281,18 @@ static void validate(const void *self, rbl_audit *audit) {
     }
 }
 
+static void notice(void *self, const rbl_change *change) {
+    rbl_queue *queue = self;
+    rbl_sparse_cover(&queue->stage.context->heap, &queue->is_waiting, change->part);
+}
+
 const rbl_module rbl_queue_module = {
     .name = "waiting breaks",
     .tier = RBL_TIER_SHOW,
     .step = step,
     .phase = RBL_PHASE_BREAK,
+    .notice = notice,
+    .heeds = RBL_HEEDS(CREATED),
     .forget_object = forget_object,
     .transfer = transfer,
     .transfer_caches = transfer_caches,
