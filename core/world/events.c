@@ -17,9 +17,10 @@ static rbl_event_generations generations_now(const rbl_world *world, const rbl_e
                                    rbl_world_part_generation(world, event->other)};
 }
 
+/// The event comes last, so that each has its generations even if memory runs out in between.
 static void keep(rbl_world *world, const rbl_event *event) {
-    rbl_push(&world->context.heap, &world->kept_events.events, *event);
     rbl_push(&world->context.heap, &world->kept_events.generations, generations_now(world, event));
+    rbl_push(&world->context.heap, &world->kept_events.events, *event);
 }
 
 static void notice(void *world, const rbl_change *change) { keep(world, change->event); }
