@@ -21,7 +21,7 @@ enum {
     /// and the renderer too, so it allows twice that limit and this much more.
     MEMORY_ALLOWANCE_MB = 2048,
     ORPHAN_SIGNAL = SIGUSR1,
-    EXIT_NO_ANSWER = 3,
+    EXIT_NO_ANSWER = EXIT_OUT_OF_MEMORY + 1,
 };
 
 /// Time for a child to notice its own limit, which gives a better message than being killed.
@@ -155,6 +155,10 @@ static bool is_within_limits(slot *child, const scene_options *limits) {
 }
 
 static void explain_end(int status, rbl_error *error) {
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY) {
+        rbl_fail(error, RBL_FAULT, "the machine is out of memory");
+        return;
+    }
     if (WIFEXITED(status)) {
         rbl_fail(error, RBL_FAULT, "its process ended early, with status %d", WEXITSTATUS(status));
         return;

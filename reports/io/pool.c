@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FIRST_CAPACITY = 4, STATUS_MACHINE_FAULT = 3 };
+enum { FIRST_CAPACITY = 4 };
 
 /// Each request is a block of its own, so that sanitizers see its edges.
 struct pool_block {
@@ -18,7 +18,7 @@ void *allocate_or_exit(size_t size) {
     void *block = calloc(1, size);
     if (block) return block;
     fputs("rubble: the machine is out of memory\n", stderr);
-    _exit(STATUS_MACHINE_FAULT);
+    _exit(EXIT_OUT_OF_MEMORY);
 }
 
 void *pool_take(pool *memory, size_t size) {

@@ -22,6 +22,9 @@ __attribute__((returns_nonnull, format(printf, 2, 3))) char *pool_format(pool *m
 /// Leaves an empty pool.
 void pool_free(pool *memory);
 
+/// The status that a process ends with when a pool finds no memory. It is that of any fault of the machine's.
+enum { EXIT_OUT_OF_MEMORY = 3 };
+
 /// What a pool allocates with: zeroed, and for `free`.
 __attribute__((returns_nonnull)) void *allocate_or_exit(size_t size);
 
